@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(assay VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Conformance and validation of accelerated tensor operators")
+
+option(ASSAY_TARGET_ONLY "Build only what runs beside a device: the worker and the plug-ins" OFF)
+option(ASSAY_TESTS "Build the tests of assay itself" ${PROJECT_IS_TOP_LEVEL})
+option(ASSAY_WERROR "Treat the compiler's warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Targets.cmake)
+
+add_subdirectory(framework)
+add_subdirectory(backends)
+if(ASSAY_TARGET_ONLY)
+    return()
+endif()
+
+foreach(folder datasets reference suites formats report cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+
+if(ASSAY_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+assay_library(assay_backends_common USES assay_plugin_api)

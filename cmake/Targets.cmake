@@ -1,0 +1,63 @@
+# Compiler settings, and the functions that every folder declares its targets with.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# -O3 lengthens the build by a third, and the loops that matter are vectorised by hand.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+# Without -ffp-contract=off, inputs and references would depend on whether the machine has an FMA.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers
+                    "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Woverloaded-virtual>"
+                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>")
+# g++ 12 sees overlapping copies in "text" + std::string (GCC bug 105329).
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    add_compile_options(-Wno-restrict)
+endif()
+if(ASSAY_WERROR)
+    add_compile_options(-Werror)
+endif()
+
+find_package(Threads REQUIRED)
+
+# Lets users of `target` include the current folder's headers as "assay/<path from the root>". Each target
+# has an include directory of its own, so a header of a folder that is not linked is not found.
+function(assay_expose_headers target)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    set(root ${PROJECT_BINARY_DIR}/include/${target})
+    get_filename_component(parent ${root}/assay/${folder} DIRECTORY)
+    file(MAKE_DIRECTORY ${parent})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/assay/${folder} SYMBOLIC)
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${root}>")
+endfunction()
+
+# assay_library(<target> [FOLDERS <subfolder>...] [USES <target>...] [PRIVATE <target>...])
+# A static library of every .cpp file under the current folder, or under the subfolders named.
+function(assay_library target)
+    cmake_parse_arguments(ARG "" "" "FOLDERS;USES;PRIVATE" ${ARGN})
+    set(patterns *.cpp)
+    if(ARG_FOLDERS)
+        list(TRANSFORM ARG_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    endif()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+    add_library(${target} STATIC ${sources})
+    assay_expose_headers(${target})
+    target_link_libraries(${target} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+# assay_plugin(<name> <source>...) builds plugins/<name>.so, as the target assay_plugin_<name>.
+function(assay_plugin name)
+    add_library(assay_plugin_${name} MODULE ${ARGN})
+    assay_expose_headers(assay_plugin_${name})
+    set_target_properties(assay_plugin_${name} PROPERTIES
+        PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
+    target_link_libraries(assay_plugin_${name} PRIVATE assay_plugin_api)
+    target_link_options(assay_plugin_${name} PRIVATE LINKER:--no-undefined)
+endfunction()
