@@ -1,0 +1,41 @@
+find_package(GTest)
+if(NOT TARGET GTest::gmock_main)
+    message(STATUS "assay: leaving out its own tests, which need GoogleTest and GoogleMock (libgmock-dev)")
+    return()
+endif()
+include(GoogleTest)
+
+# assay_test([USES <target>...] [NEEDS <target>...])
+# Builds every .cpp file under the current folder, tests/<folder>, as the target and program <folder>_test.
+# USES are linked. NEEDS are built first: programs and plug-ins that the tests start.
+# CTest knows each test as <folder>/<Suite>.<Name>, with the label <folder>. A suite whose name begins with
+# "Slow" gets the label "full" instead, and only `scripts/test --full` runs it.
+# The tests find files through the macros ASSAY_SOURCE_DIR and ASSAY_BUILD_DIR.
+function(assay_test)
+    cmake_parse_arguments(ARG "" "" "USES;NEEDS" ${ARGN})
+    get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+    set(target ${folder}_test)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+
+    add_executable(${target} ${sources})
+    assay_expose_headers(${target})
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    target_link_libraries(${target} PRIVATE ${ARG_USES} GTest::gmock_main GTest::gmock GTest::gtest)
+    target_compile_definitions(${target} PRIVATE
+        ASSAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ASSAY_BUILD_DIR="${PROJECT_BINARY_DIR}")
+    # Optimising GoogleTest's macros doubles the time to compile, and the work is done in the libraries.
+    target_compile_options(${target} PRIVATE -O0)
+    if(ARG_NEEDS)
+        add_dependencies(${target} ${ARG_NEEDS})
+    endif()
+
+    set(discovery TEST_PREFIX ${folder}/ NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+    gtest_discover_tests(${target} ${discovery} TEST_FILTER -Slow*:*/Slow* PROPERTIES LABELS ${folder} TIMEOUT 600)
+    gtest_discover_tests(${target} ${discovery} TEST_FILTER Slow*:*/Slow* PROPERTIES LABELS full TIMEOUT 7200)
+endfunction()
+
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list ${lists})
+    get_filename_component(folder ${list} DIRECTORY)
+    add_subdirectory(${folder})
+endforeach()
