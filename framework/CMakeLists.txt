@@ -1,3 +1,16 @@
 # All that a backend may see.
 add_library(assay_plugin_api INTERFACE)
 target_include_directories(assay_plugin_api INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/plugin>")
+
+# What a worker needs. It is cross-built, so it uses nothing but the standard library.
+assay_library(assay_core FOLDERS core descriptor device worker
+              USES assay_plugin_api PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+if(ASSAY_TARGET_ONLY)
+    return()
+endif()
+
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
+assay_library(assay_framework FOLDERS dataset tensor operator suite judge runner
+              USES assay_core PRIVATE fmt::fmt PkgConfig::PCRE2 Threads::Threads)

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay {
+
+/// Sizes, outermost first. Also holds strides and coordinates.
+using Shape = std::vector<int64_t>;
+
+inline constexpr int64_t max_elements = int64_t{1} << 28;
+
+/// The product of the sizes of axes [first, last); INT64_MAX if that overflows.
+int64_t element_count(const Shape& shape, size_t first = 0, size_t last = SIZE_MAX);
+Shape dense_strides(const Shape& shape);
+/// The coordinates of the element at `index` of a dense tensor.
+Shape coordinates_of(int64_t index, const Shape& shape);
+
+/// "3x7x5", or "scalar".
+std::string to_string(const Shape& shape);
+/// Reads what to_string writes. Takes any integers.
+std::optional<Shape> parse_shape(std::string_view text);
+
+/// Calls visit(index, offset) for each element in order, where offset is coordinates . strides.
+template <class Visit>
+void for_each_offset(const Shape& shape, const Shape& strides, const Visit& visit) {
+    const int64_t count = element_count(shape);
+    Shape at(shape.size(), 0);
+    int64_t offset = 0;
+    for (int64_t index = 0; index < count; ++index) {
+        visit(index, offset);
+        for (size_t axis = shape.size(); axis-- > 0;) {
+            offset += strides[axis];
+            if (++at[axis] < shape[axis]) {
+                break;
+            }
+            offset -= strides[axis] * shape[axis];
+            at[axis] = 0;
+        }
+    }
+}
+
+}  // namespace assay

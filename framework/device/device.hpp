@@ -1,0 +1,88 @@
+// A backend's open device as the runner sees it, whether in this process or in a worker.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+
+#include "assay/framework/core/bytes.hpp"
+#include "assay/framework/descriptor/call.hpp"
+
+namespace assay {
+
+/// See assay_device_info in plugin.h.
+struct DeviceInfo {
+    std::string backend;
+    std::string name;
+    std::string driver;
+    std::string profile = "ieee";
+    size_t alignment = 1;
+    bool takes_strides = false;
+    size_t read_allowance = 0;
+};
+
+struct Answer {
+    assay_status status = ASSAY_OK;
+    std::string reason;
+
+    bool ok() const { return status == ASSAY_OK; }
+};
+
+/// The end of each allocation that touches a guard page, where the backend works on host memory.
+enum class GuardedEnd { back, front };
+
+struct RunOutcome {
+    Answer answer;
+    /// Each allocation after the run; nothing for one that is byte for byte as it was.
+    std::vector<std::optional<Bytes>> changed;
+    /// Of the backend's `run` alone. The second is negative where the device has no timer.
+    double wall_seconds = 0;
+    double device_seconds = -1;
+};
+
+/// The backend crashed, exited, hung or broke the protocol. The device cannot be used again.
+struct DeviceLost : std::runtime_error {
+    DeviceLost(const std::string& what, bool by_timeout) : std::runtime_error(what), timed_out(by_timeout) {}
+    bool timed_out;
+};
+
+/// The device cannot be opened. The message says why, and what to install.
+struct DeviceUnavailable : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Used by one thread at a time. A function that reaches the backend may throw DeviceLost or Interrupted.
+class Device {
+public:
+    virtual ~Device() = default;
+
+    virtual const DeviceInfo& info() const = 0;
+
+    /// Starts a case: the calls up to the next `begin_case` may together wait this long for the backend.
+    virtual void begin_case(std::chrono::duration<double> /*time_limit*/) {}
+    /// What the backend has printed since the last time this was asked. Works after DeviceLost too.
+    virtual std::string take_output() { return {}; }
+
+    virtual Answer validate(const Call& call) = 0;
+    /// Replaces the descriptors of `call` by those that the backend leaves. Unsupported if it cannot infer.
+    virtual Answer infer(Call& call) = 0;
+    /// Releases the operator that was configured before, if any.
+    virtual Answer configure(const Call& call) = 0;
+    /// Runs the configured operator on whole allocations. It is an error if the backend has by then not read
+    /// an attribute that is not at its default.
+    virtual RunOutcome run(const std::vector<Bytes>& buffers, GuardedEnd guarded) = 0;
+    virtual void release() = 0;
+};
+
+/// Something to run cases on.
+struct Backend {
+    /// Begins the names of its cases.
+    std::string name;
+    /// Called by each job, and again after a device is lost. Throws DeviceUnavailable or Interrupted.
+    std::function<std::unique_ptr<Device>()> open;
+    /// Replaces the profile that the device declares, unless it is empty.
+    std::string profile;
+};
+
+}  // namespace assay

@@ -1,0 +1,46 @@
+// The one description of an operator: its rules, the inputs worth trying, and its value with a bound.
+#pragma once
+
+#include "assay/framework/operator/evaluation.hpp"
+#include "assay/framework/operator/fill.hpp"
+#include "assay/framework/operator/parameter.hpp"
+
+namespace assay {
+
+/// A call breaks a rule of its operator.
+struct Refusal : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Each throws Refusal.
+void require(bool holds, std::string_view rule);
+void require_type(const Operand& operand, const std::vector<DataType>& allowed);
+void require_shape(const Operand& operand, const Shape& shape);
+/// Every tensor of the call has the type of the first.
+void require_one_type(const Call& call);
+
+struct Specification {
+    std::string name;
+    /// The types under which its cases are named.
+    std::vector<DataType> types;
+    std::vector<Parameter> attributes;
+    /// Checks every rule but that of the outputs' shapes, and gives these: one each, or one for all.
+    std::function<std::vector<Shape>(const Call&)> shapes;
+    /// The first must be ordinary data that does not depend on the profile: quantized outputs are fitted to
+    /// it.
+    std::function<std::vector<Fill>(const Call&, const Profile&)> fills;
+    /// One for each output. Looks at no output's quantization, unless it only moves data.
+    std::function<std::vector<Expected>(const Evaluation&)> evaluate;
+
+    /// `shapes`, with one for each output.
+    std::vector<Shape> output_shapes(const Call& call) const;
+    /// Why the call is invalid, if it is.
+    std::optional<std::string> refusal(const Call& call) const;
+};
+
+/// For `const bool registered = register_specification({...});` at namespace scope.
+bool register_specification(Specification specification);
+/// Throws std::logic_error if there is none.
+const Specification& specification_of(std::string_view op);
+
+}  // namespace assay

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace assay {
+
+struct RunOptions {
+    uint64_t seed = 1;
+    size_t jobs = 1;
+    /// How long one case may wait for its backend.
+    double timeout_seconds = 120;
+    /// How often the operator runs on a case's first fill. Each run is judged, and timed if a timer is on.
+    size_t iterations = 1;
+    /// Give the measurements "wall_clock" and "device_time", in microseconds.
+    bool wall_clock_timer = false;
+    bool device_timer = false;
+    /// A pause after each case.
+    double delay_seconds = 0;
+    /// Configure each operator, but do not run it.
+    bool configure_only = false;
+    bool stop_on_error = false;
+};
+
+}  // namespace assay

@@ -1,0 +1,69 @@
+// Chooses the cases of a run, and the backends that each runs on.
+#pragma once
+
+#include <functional>
+
+#include "assay/framework/runner/id_filter.hpp"
+#include "assay/framework/runner/pattern.hpp"
+#include "assay/framework/suite/case.hpp"
+
+namespace assay {
+
+struct Shard {
+    /// From 0.
+    size_t index = 0;
+    size_t count = 1;
+};
+
+struct Criteria {
+    /// `Mode::both` selects every case.
+    Mode mode = Mode::precommit;
+    /// A name must match one of `filters`, if there are any, and none of `excludes`.
+    std::vector<Pattern> filters;
+    std::vector<Pattern> excludes;
+    std::optional<IdFilter> ids;
+    /// If there are any, these cases replace those of the suites, whatever the mode. One whose name does not
+    /// begin with a backend runs on them all.
+    std::vector<std::string> names;
+    Shard shard;
+};
+
+class Selection {
+public:
+    /// One case, with all the backends that it runs on, so that they can share its reference.
+    struct Entry {
+        const Test* test;
+        size_t row;
+        /// Its place among all cases of all modes, selected or not.
+        uint64_t position;
+        /// Indices into `backends()`, rising.
+        std::vector<uint32_t> backends;
+    };
+
+    /// Selects from the registered suites. Throws InputError for a bad name.
+    Selection(std::vector<std::string> backends, const Criteria& criteria);
+    /// Selects from these tests.
+    Selection(std::vector<std::string> backends, const Criteria& criteria, std::vector<TestPtr> tests);
+
+    const std::vector<std::string>& backends() const { return backends_; }
+    const std::vector<Entry>& entries() const { return entries_; }
+    /// The number of results that a whole run gives.
+    size_t size() const { return size_; }
+    /// The same without sharding: a shard may be empty although the selection is not.
+    size_t size_of_all_shards() const { return size_of_all_shards_; }
+
+    /// Visits backend after backend, in the order of the reports. The id is that of `--filter-id`.
+    void for_each(const std::function<void(uint64_t id, Mode mode, const std::string& name)>& visit) const;
+
+private:
+    void select(const Criteria& criteria, const std::vector<std::optional<uint32_t>>& only_backend);
+
+    std::vector<std::string> backends_;
+    std::vector<TestPtr> tests_;
+    std::vector<Entry> entries_;
+    uint64_t positions_ = 0;
+    size_t size_ = 0;
+    size_t size_of_all_shards_ = 0;
+};
+
+}  // namespace assay

@@ -1,0 +1,82 @@
+// An operator's fixture and lists of cases, written once for all backends.
+#pragma once
+
+#include "assay/framework/dataset/dataset.hpp"
+#include "assay/framework/judge/tolerance.hpp"
+#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/suite/call_builder.hpp"
+
+namespace assay {
+
+enum class Mode { precommit = 1, nightly = 2, both = 3 };
+
+/// Turns any valid row into a call of an operator.
+struct Fixture {
+    /// The name of a registered specification.
+    std::string op;
+    /// The columns that `build` reads, beside `type` and the operator's attributes.
+    std::vector<Parameter> parameters;
+    /// Gets the row with every default filled in.
+    std::function<void(const Row&, CallBuilder&)> build;
+
+    /// Every parameter, in the order of a name: the fixture's, the attributes, and `memory`.
+    std::vector<Parameter> all_parameters() const;
+};
+
+/// Rows that are checked in the same way. Each has a column `type`.
+struct Test {
+    enum class Kind {
+        run,     ///< The outputs are judged.
+        infer,   ///< The backend must infer the outputs' descriptors.
+        accept,  ///< The backend must find the call valid, without running it.
+        refuse,  ///< The backend must find the call invalid.
+    };
+
+    std::shared_ptr<const Fixture> fixture;
+    /// After the names of the suites that it is nested in: "Weights/RunSmall".
+    std::string name;
+    Kind kind;
+    Mode mode;
+    Dataset rows;
+
+    /// Replaces the specification's fills: with supplied tensors, for one.
+    std::function<std::vector<Fill>(const Call&, const Profile&)> fills;
+    /// Replaces the derived bound and the statistics.
+    std::optional<Tolerance> tolerance;
+    /// The rows come from ACL's suite and are kept as they are, even where they are weak.
+    bool inherited = false;
+};
+using TestPtr = std::shared_ptr<const Test>;
+
+class Suite {
+public:
+    Suite(std::shared_ptr<const Fixture> fixture, std::vector<TestPtr>& tests)
+        : fixture_(std::move(fixture)), tests_(&tests) {}
+
+    /// A suite inside this one, whose name comes before those of its tests.
+    Suite nested(const std::string& name) const;
+
+    /// Each adds a test of one kind, and returns it so that its other fields can be set.
+    Test& check(const std::string& name, Mode mode, const Dataset& rows);
+    Test& infers(const std::string& name, const Dataset& rows);
+    Test& accepts(const std::string& name, const Dataset& rows);
+    Test& refuses(const std::string& name, const Dataset& rows);
+
+private:
+    Test& add(const std::string& name, Test::Kind kind, Mode mode, const Dataset& rows);
+
+    std::shared_ptr<const Fixture> fixture_;
+    std::vector<TestPtr>* tests_;
+    std::string prefix_;
+};
+
+/// For `const bool registered = register_suite({...}, define);` at namespace scope. `define` is called when
+/// the tests are first needed.
+bool register_suite(Fixture fixture, std::function<void(Suite&)> define);
+
+/// The tests of all registered suites, by operator.
+const std::vector<TestPtr>& registered_tests();
+/// By operator.
+std::vector<std::shared_ptr<const Fixture>> registered_fixtures();
+
+}  // namespace assay
