@@ -52,6 +52,11 @@ Loops Loops::over(const Dims& shape, const std::vector<Tensor>& tensors) {
     return merge(shape, strides);
 }
 
+Loops Loops::along(const Tensor& tensor, int first, int last) {
+    const auto part = [&](const Dims& all) { return Dims(all.begin() + first, all.begin() + last); };
+    return merge(part(tensor.shape()), {part(tensor.strides())});
+}
+
 int64_t Loops::rows() const {
     return std::accumulate(sizes.begin(), sizes.end() - 1, int64_t{1}, std::multiplies<>());
 }
@@ -61,6 +66,15 @@ int64_t Loops::row_offset(size_t operand, int64_t row) const {
     for (int loop = rank() - 2; loop >= 0; --loop) {
         offset += row % sizes[loop] * strides[operand][loop];
         row /= sizes[loop];
+    }
+    return offset;
+}
+
+int64_t offset_of(const Tensor& tensor, int axes, int64_t index) {
+    int64_t offset = 0;
+    for (int axis = axes - 1; axis >= 0; --axis) {
+        offset += index % tensor.size(axis) * tensor.stride(axis);
+        index /= tensor.size(axis);
     }
     return offset;
 }

@@ -1,0 +1,25 @@
+#include "assay/backends/neon/product/kernel_loop.hpp"
+
+namespace assay::neon {
+namespace {
+
+struct F16Math {
+    static constexpr int unit_bytes = 2;
+    using Sum = float16x8_t;
+
+    template <int Lane>
+    static Sum add(Sum sum, uint8x16_t columns, uint8x16_t row) {
+        const float16x8_t left = vreinterpretq_f16_u8(row);
+        return vfmaq_laneq_f16(sum, vreinterpretq_f16_u8(columns), left, Lane);
+    }
+    static void store(Sum sum, float* lanes) {
+        vst1q_f32(lanes, vcvt_f32_f16(vget_low_f16(sum)));
+        vst1q_f32(lanes + 4, vcvt_high_f32_f16(sum));
+    }
+};
+
+}  // namespace
+
+constinit const Kernel fp16_kernel{"product_fp16", Packed::f16, multiply_tile<F16Math>};
+
+}  // namespace assay::neon

@@ -1,0 +1,135 @@
+// A task multiplies a band of rows by one panel. A panel that only one task needs is packed just before,
+// into memory that stays in the cache, so large weights with few rows are read once and never copied whole.
+//
+// The dot kernel multiplies values that still include their zero points, za and zb. Since
+//     sum (a - za)(b - zb) = sum a b + zb (depth za - sum a) - za sum b,
+// one term for each row and one for each column make up for that. The column terms follow their panel.
+#include "assay/backends/neon/product/product.hpp"
+
+#include "assay/backends/neon/vector/lanes.hpp"
+
+namespace assay::neon {
+namespace {
+
+constexpr int64_t band_rows = int64_t{12} * tile_rows;
+constexpr int64_t vector_bytes = sizeof(Bytes);
+constexpr int64_t vectors_per_tile_row = tile_columns / 4;
+
+const Kernel& choose_kernel(const Features& features, const plugin::Tensor& left) {
+    if (left.is_float()) {
+        return left.type() == ASSAY_F16 && features.fp16 ? fp16_kernel : f32_kernel;
+    }
+    return features.dot ? dot_kernel : s16_kernel;
+}
+
+/// How many items of this cost are worth waking a thread for.
+int64_t grain_for(int64_t cost) {
+    return divide_up(16384, cost);
+}
+
+/// Lane by lane, the sum of the four signed bytes in each of `count` vectors that lie `pitch` apart.
+S32 sum_units(const std::byte* first, int64_t pitch, int64_t count) {
+    S32 sums = vdupq_n_s32(0);
+    for (int64_t i = 0; i < count; ++i) {
+        sums = vpadalq_s16(sums, vpaddlq_s8(vreinterpretq_s8_u8(load_bytes(first + i * pitch))));
+    }
+    return sums;
+}
+
+void add_terms(float* sums, int32_t row_term, const std::byte* column_terms) {
+    for (int64_t i = 0; i < vectors_per_tile_row; ++i) {
+        const S32 terms = vreinterpretq_s32_u8(load_bytes(column_terms + i * vector_bytes)) + row_term;
+        vst1q_f32(sums + 4 * i,
+                  vreinterpretq_f32_s32(vreinterpretq_s32_f32(vld1q_f32(sums + 4 * i)) + terms));
+    }
+}
+
+}  // namespace
+
+Product::Product(Context& context, const plugin::Tensor& left, const plugin::Tensor& right, Sizes sizes,
+                 bool right_is_constant)
+    : pool_(context.pool),
+      kernel_(choose_kernel(context.features, left)),
+      left_packer_(Packer::create(left, kernel_.packed)),
+      right_packer_(Packer::create(right, kernel_.packed)),
+      sizes_(sizes),
+      steps_(divide_up(sizes.depth * left_packer_->element_bytes(), row_bytes_per_step)),
+      // The padding of a row's last run may reach into one more vector.
+      row_pitch_((steps_ + 1) * row_bytes_per_step),
+      panel_pitch_(steps_ * panel_bytes_per_step + vectors_per_tile_row * vector_bytes),
+      bands_(divide_up(sizes.rows, band_rows)),
+      panel_count_(divide_up(sizes.columns, tile_columns)),
+      right_is_constant_(right_is_constant),
+      packs_ahead_(right_is_constant || bands_ > 1),
+      rows_(sizes.rows * row_pitch_),
+      row_terms_(sizes.rows),
+      panels_((packs_ahead_ ? panel_count_ : pool_.size()) * panel_pitch_) {}
+
+void Product::run(const RowSource& left, const Matrix& right, const Sink& sink) {
+    pool_.parallel_for(sizes_.rows, grain_for(sizes_.depth),
+                       [&](int64_t row, int /*thread*/) { pack_row(left, row); });
+
+    const int64_t panel_cost = sizes_.depth * tile_columns;
+    if (packs_ahead_ && !right_is_packed_) {
+        pool_.parallel_for(panel_count_, grain_for(panel_cost), [&](int64_t panel, int /*thread*/) {
+            pack_panel(right, panel, &panels_[panel * panel_pitch_]);
+        });
+        right_is_packed_ = right_is_constant_;
+    }
+
+    const int64_t grain = grain_for(panel_cost * std::min(sizes_.rows, band_rows));
+    pool_.parallel_for(bands_ * panel_count_, grain, [&](int64_t task, int thread) {
+        const int64_t panel = task % panel_count_;
+        std::byte* packed = &panels_[(packs_ahead_ ? panel : thread) * panel_pitch_];
+        if (!packs_ahead_) {
+            pack_panel(right, panel, packed);
+        }
+        multiply(task / panel_count_, panel, packed, sink);
+    });
+}
+
+void Product::pack_row(const RowSource& left, int64_t row) {
+    std::byte* packed = &rows_[row * row_pitch_];
+    RowWriter writer(*left_packer_, packed);
+    left(row, writer);
+    if (right_packer_->zero_point() != 0) {
+        const int64_t sum = vaddvq_s32(sum_units(packed, vector_bytes, steps_));
+        row_terms_[row] = static_cast<int32_t>(right_packer_->zero_point() *
+                                               (sizes_.depth * left_packer_->zero_point() - sum));
+    }
+}
+
+void Product::pack_panel(const Matrix& right, int64_t panel, std::byte* to) const {
+    right_packer_->pack_panel(right, panel * tile_columns, columns_in(panel), sizes_.depth, to);
+    if (left_packer_->zero_point() == 0) {
+        return;
+    }
+    constexpr int64_t unit_pitch = vectors_per_tile_row * vector_bytes;
+    const int64_t size = steps_ * panel_bytes_per_step;
+    for (int64_t offset = 0; offset < unit_pitch; offset += vector_bytes) {
+        const S32 terms = sum_units(to + offset, unit_pitch, size / unit_pitch) * -left_packer_->zero_point();
+        store_bytes(to + size + offset, vreinterpretq_u8_s32(terms));
+    }
+}
+
+void Product::multiply(int64_t band, int64_t panel, const std::byte* packed, const Sink& sink) const {
+    std::array<float, size_t{tile_rows} * tile_columns> sums;
+    const int64_t end = std::min(sizes_.rows, (band + 1) * band_rows);
+    for (int64_t first = band * band_rows; first < end; first += tile_rows) {
+        const int rows = static_cast<int>(std::min<int64_t>(tile_rows, end - first));
+        kernel_.multiply({&rows_[first * row_pitch_], row_pitch_, rows, packed, steps_, sums.data()});
+        for (int64_t i = 0; i < rows; ++i) {
+            float* row_sums = &sums[i * tile_columns];
+            if (kernel_.packed == Packed::s8) {
+                add_terms(row_sums, row_terms_[first + i], packed + steps_ * panel_bytes_per_step);
+            }
+            sink(first + i, panel * tile_columns, columns_in(panel), row_sums);
+        }
+    }
+}
+
+int64_t Product::columns_in(int64_t panel) const {
+    return std::min<int64_t>(tile_columns, sizes_.columns - panel * tile_columns);
+}
+
+}  // namespace assay::neon

@@ -1,0 +1,141 @@
+#include "assay/backends/neon/vector/encoding.hpp"
+
+#include "assay/backends/neon/vector/lanes.hpp"
+
+namespace assay::neon {
+namespace {
+
+// Here the bits of every lane are carried as S32.
+using Step = int32x4x2_t;
+
+Step widen(int16x8_t values) {
+    return {{vmovl_s16(vget_low_s16(values)), vmovl_high_s16(values)}};
+}
+Step widen(const uint8_t* from) {
+    return widen(vreinterpretq_s16_u16(vmovl_u8(vld1_u8(from))));
+}
+Step widen(const int8_t* from) {
+    return widen(vmovl_s8(vld1_s8(from)));
+}
+Step widen(const int16_t* from) {
+    return widen(vld1q_s16(from));
+}
+Step widen(const int32_t* from) {
+    return {{vld1q_s32(from), vld1q_s32(from + 4)}};
+}
+Step widen(const float* from) {
+    return {{vreinterpretq_s32_f32(vld1q_f32(from)), vreinterpretq_s32_f32(vld1q_f32(from + 4))}};
+}
+Step widen(const float16_t* from) {
+    const float16x8_t halves = vld1q_f16(from);
+    return {{vreinterpretq_s32_f32(vcvt_f32_f16(vget_low_f16(halves))),
+             vreinterpretq_s32_f32(vcvt_high_f32_f16(halves))}};
+}
+
+int16x8_t to_s16(Step step, bool wraps) {
+    return wraps ? vmovn_high_s32(vmovn_s32(step.val[0]), step.val[1])
+                 : vqmovn_high_s32(vqmovn_s32(step.val[0]), step.val[1]);
+}
+void narrow(Step step, bool wraps, uint8_t* to) {
+    const int16x8_t values = to_s16(step, wraps);
+    vst1_u8(to, wraps ? vreinterpret_u8_s8(vmovn_s16(values)) : vqmovun_s16(values));
+}
+void narrow(Step step, bool wraps, int8_t* to) {
+    const int16x8_t values = to_s16(step, wraps);
+    vst1_s8(to, wraps ? vmovn_s16(values) : vqmovn_s16(values));
+}
+void narrow(Step step, bool wraps, int16_t* to) {
+    vst1q_s16(to, to_s16(step, wraps));
+}
+void narrow(Step step, bool /*wraps*/, int32_t* to) {
+    vst1q_s32(to, step.val[0]);
+    vst1q_s32(to + 4, step.val[1]);
+}
+void narrow(Step step, bool /*wraps*/, float* to) {
+    vst1q_f32(to, vreinterpretq_f32_s32(step.val[0]));
+    vst1q_f32(to + 4, vreinterpretq_f32_s32(step.val[1]));
+}
+void narrow(Step step, bool /*wraps*/, float16_t* to) {
+    const float16x4_t low = vcvt_f16_f32(vreinterpretq_f32_s32(step.val[0]));
+    vst1q_f16(to, vcvt_high_f16_f32(low, vreinterpretq_f32_s32(step.val[1])));
+}
+
+struct Plain {
+    static S32 decode(S32 stored) { return stored; }
+    static S32 encode(S32 lanes) { return lanes; }
+};
+
+struct Affine {
+    float scale;
+    float inverse;
+    S32 zero_point;
+
+    S32 decode(S32 stored) const { return vreinterpretq_s32_f32(vcvtq_f32_s32(stored - zero_point) * scale); }
+    S32 encode(S32 lanes) const {
+        return vqaddq_s32(vcvtnq_s32_f32(vreinterpretq_f32_s32(lanes) * inverse), zero_point);
+    }
+};
+
+/// Calls `body` with a value of the stored type, and the rule that takes it to a lane.
+template <class Body>
+void dispatch(const Encoding& encoding, const Body& body) {
+    const auto affine = [&] {
+        return Affine{encoding.scale, 1 / encoding.scale, vdupq_n_s32(encoding.zero_point)};
+    };
+    switch (encoding.type) {
+        case ASSAY_F32: return body(float{}, Plain{});
+        case ASSAY_F16: return body(float16_t{}, Plain{});
+        case ASSAY_QASYMM8: return body(uint8_t{}, affine());
+        case ASSAY_QASYMM8_SIGNED:
+        case ASSAY_QSYMM8_PER_CHANNEL: return body(int8_t{}, affine());
+        case ASSAY_U8: return body(uint8_t{}, Plain{});
+        case ASSAY_S8: return body(int8_t{}, Plain{});
+        case ASSAY_S16: return body(int16_t{}, Plain{});
+        case ASSAY_S32: return body(int32_t{}, Plain{});
+    }
+}
+
+void repeat_first(float* lanes, int64_t count) {
+    const F32 first = vld1q_dup_f32(lanes);
+    for (int64_t i = 0; i < round_up(count, lanes_per_step); i += 4) {
+        vst1q_f32(lanes + i, first);
+    }
+}
+
+}  // namespace
+
+Encoding Encoding::of(const plugin::Tensor& tensor) {
+    if (tensor.type() == ASSAY_QASYMM8 || tensor.type() == ASSAY_QASYMM8_SIGNED) {
+        return {tensor.type(), tensor.scale(), tensor.zero_point()};
+    }
+    return {tensor.type()};
+}
+
+void Encoding::load(const void* elements, int64_t stride, int64_t count, float* lanes) const {
+    const int64_t distinct = stride == 0 ? 1 : count;
+    dispatch(*this, [=]<class T>(T, auto rule) {
+        Staging<T, lanes_per_step> staging;
+        for (int64_t i = 0; i < distinct; i += lanes_per_step) {
+            const Step step =
+                widen(staging.source(static_cast<const T*>(elements) + i * stride, stride, distinct - i));
+            narrow({{rule.decode(step.val[0]), rule.decode(step.val[1])}}, false, lanes + i);
+        }
+    });
+    if (stride == 0) {
+        repeat_first(lanes, count);
+    }
+}
+
+void Encoding::store(const float* lanes, int64_t count, void* elements, int64_t stride) const {
+    dispatch(*this, [=, wrap = wraps]<class T>(T, auto rule) {
+        Staging<T, lanes_per_step> staging;
+        for (int64_t i = 0; i < count; i += lanes_per_step) {
+            const Step step = widen(lanes + i);
+            const Step encoded{{rule.encode(step.val[0]), rule.encode(step.val[1])}};
+            staging.write(static_cast<T*>(elements) + i * stride, stride, count - i,
+                          [&](T* to) { narrow(encoded, wrap, to); });
+        }
+    });
+}
+
+}  // namespace assay::neon
