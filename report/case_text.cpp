@@ -1,0 +1,103 @@
+#include "assay/report/case_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "assay/report/tally.hpp"
+
+namespace assay::report {
+namespace {
+
+constexpr size_t most_error_lines = 10;
+constexpr size_t most_errors = 3;
+constexpr size_t widest_line = 240;
+
+std::string indented(std::string_view line) {
+    return fmt::format("  {}\n", shorten(line, widest_line));
+}
+
+}  // namespace
+
+std::vector<std::string> explanations(const CaseResult& result) {
+    if (result.status == Status::skipped) {
+        return {"skipped, which --fail-on-skip forbids: " + result.skip_reason};
+    }
+    return result.errors;
+}
+
+std::string likely_cause(const CaseResult& result) {
+    const std::string kind = result.failure_kind.empty() ? status_text(result.status) : result.failure_kind;
+    return fmt::format("{}/{}{}{}: {}", result.backend, result.op, result.type.empty() ? "" : " ",
+                       result.type, kind);
+}
+
+std::string status_line(const CaseResult& result, Painter paint) {
+    constexpr std::array labels{"passed", "FAILED", "CRASHED", "TIMED OUT", "skipped"};
+    const bool skipped = result.status == Status::skipped;
+    const Color color = is_failure(result.status) ? Color::red : skipped ? Color::yellow : Color::green;
+    return fmt::format("{} {}{}\n", paint(color, labels[static_cast<size_t>(result.status)]),
+                       one_line(result.name), skipped ? " (" + one_line(result.skip_reason) + ")" : "");
+}
+
+std::string error_lines(const CaseResult& result) {
+    const std::vector<std::string> errors = explanations(result);
+    std::string text;
+    for (size_t i = 0; i < std::min(errors.size(), most_errors); ++i) {
+        const std::string error = printable(errors[i]);
+        std::vector<std::string_view> lines = split_lines(error);
+        const size_t limit = i == 0 ? most_error_lines : 1;
+        const size_t hidden = lines.size() - std::min(lines.size(), limit);
+        lines.resize(lines.size() - hidden);
+        for (const std::string_view line : lines) {
+            text += indented(line);
+        }
+        if (i == 0 && hidden > 0) {
+            text += indented("... and " + count_of(hidden, "more line"));
+        }
+    }
+    if (errors.size() > most_errors) {
+        text += indented("... and " + count_of(errors.size() - most_errors, "more error"));
+    }
+    return text;
+}
+
+std::string output_lines(const CaseResult& result, size_t limit, Painter paint) {
+    const std::string output = printable(result.output);
+    std::vector<std::string_view> lines = split_lines(output);
+    std::erase(lines, "");
+    if (lines.empty()) {
+        return {};
+    }
+    const size_t shown = std::min(lines.size(), limit);
+    std::string text =
+        indented(shown == lines.size() ? "the backend printed:"
+                                       : fmt::format("the backend printed {} lines, ending:", lines.size()));
+    for (size_t i = lines.size() - shown; i < lines.size(); ++i) {
+        text += fmt::format("    {}\n", paint(Color::dim, "| " + shorten(lines[i], widest_line)));
+    }
+    return text;
+}
+
+std::string rerun_line(const CaseResult& result) {
+    return result.rerun.empty() ? "" : fmt::format("  rerun: {}\n", printable(result.rerun));
+}
+
+std::string measurement_lines(const CaseResult& result) {
+    std::string text;
+    for (const auto& [name, measurement] : result.measurements) {
+        std::vector<double> raw = measurement.raw;
+        if (raw.empty()) {
+            continue;
+        }
+        std::sort(raw.begin(), raw.end());
+        const double median = (raw[(raw.size() - 1) / 2] + raw[raw.size() / 2]) / 2;
+        text += indented(fmt::format("{}: median {:.6g} {}, from {:.6g} to {:.6g} in {}", one_line(name),
+                                     median, one_line(measurement.unit), raw.front(), raw.back(),
+                                     count_of(raw.size(), "run")));
+    }
+    return text;
+}
+
+}  // namespace assay::report

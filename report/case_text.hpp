@@ -1,0 +1,34 @@
+// One case as a log shows it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "assay/framework/runner/result.hpp"
+#include "assay/report/text.hpp"
+
+namespace assay::report {
+
+/// Why a case is red: its errors, or that it was skipped and why.
+std::vector<std::string> explanations(const CaseResult& result);
+
+/// Equal for red cases that are likely to have one cause: "CL/FullyConnectedLayer F16: never written".
+std::string likely_cause(const CaseResult& result);
+
+// These return whole lines.
+
+/// The status and the name, and for a skip its reason.
+std::string status_line(const CaseResult& result, Painter paint);
+
+/// The first error and the first lines of the next few. Short however much went wrong.
+std::string error_lines(const CaseResult& result);
+
+/// The last `limit` lines that the backend printed, if it did.
+std::string output_lines(const CaseResult& result, size_t limit, Painter paint);
+
+std::string rerun_line(const CaseResult& result);
+
+/// The median, least and greatest of each measurement.
+std::string measurement_lines(const CaseResult& result);
+
+}  // namespace assay::report

@@ -1,0 +1,147 @@
+#include "assay/report/junit_report.hpp"
+
+#include <fmt/core.h>
+
+#include <ostream>
+
+#include "assay/report/case_text.hpp"
+#include "assay/report/tally.hpp"
+#include "assay/report/text.hpp"
+
+namespace assay::report {
+namespace {
+
+std::string escape(std::string_view bytes) {
+    std::string xml;
+    for (const char character : printable(bytes)) {
+        switch (character) {
+            case '&': xml += "&amp;"; break;
+            case '<': xml += "&lt;"; break;
+            case '>': xml += "&gt;"; break;
+            case '"': xml += "&quot;"; break;
+            default: xml += character;
+        }
+    }
+    return xml;
+}
+
+struct Totals {
+    size_t tests = 0;
+    size_t failures = 0;
+    size_t errors = 0;
+    size_t skipped = 0;
+    double seconds = 0;
+};
+
+Totals totals_of(const Tally& counts, size_t red) {
+    const size_t errors = counts[Status::crashed] + counts[Status::timed_out];
+    return {counts.total(), red - errors, errors, counts.total() - counts[Status::passed] - red,
+            counts.seconds()};
+}
+
+Totals totals_of(const Group& group, const Gate& gate) {
+    size_t red = 0;
+    for (const CaseResult* result : group.members) {
+        red += gate.is_red(*result) ? 1 : 0;
+    }
+    return totals_of(group.tally, red);
+}
+
+/// The schema allows three decimals at most.
+std::string time_attribute(double seconds) {
+    return fmt::format(R"(time="{:.3f}")", seconds);
+}
+
+std::string attributes(std::string_view name, const Totals& totals) {
+    return fmt::format(R"(name="{}" tests="{}" failures="{}" errors="{}" {})", escape(name), totals.tests,
+                       totals.failures, totals.errors, time_attribute(totals.seconds));
+}
+
+void open_suite(std::ostream& out, std::string_view name, const Totals& totals) {
+    out << fmt::format("  <testsuite {} skipped=\"{}\">\n", attributes(name, totals), totals.skipped);
+}
+
+void write_properties(std::ostream& out, const RunRecord& run, std::string_view backend) {
+    const auto property = [&](std::string_view name, std::string_view value) {
+        out << fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", name, escape(value));
+    };
+    out << "    <properties>\n";
+    property("seed", std::to_string(run.seed));
+    for (const DeviceRecord& device : run.devices) {
+        if (device.backend == backend) {
+            property("device", device.name);
+            property("driver", device.driver);
+            property("profile", device.profile);
+        }
+    }
+    out << "    </properties>\n";
+}
+
+void write_red(std::ostream& out, const CaseResult& result) {
+    std::string body;
+    for (const std::string& error : explanations(result)) {
+        body += error + "\n";
+    }
+    const bool is_error = result.status == Status::crashed || result.status == Status::timed_out;
+    out << fmt::format("      <{0} type=\"{1}\" message=\"{2}\">{3}rerun: {4}</{0}>\n",
+                       is_error ? "error" : "failure", to_string(result.status),
+                       escape(body.substr(0, body.find('\n'))), escape(body), escape(result.rerun));
+}
+
+void write_case(std::ostream& out, const CaseResult& result, const Gate& gate) {
+    out << fmt::format(R"(    <testcase name="{}" classname="{}.{}" {})", escape(result.name),
+                       escape(result.backend), escape(result.op), time_attribute(result.seconds));
+    if (result.status == Status::passed && result.output.empty()) {
+        out << "/>\n";
+        return;
+    }
+    out << ">\n";
+    if (gate.is_red(result)) {
+        write_red(out, result);
+    } else if (result.status == Status::skipped) {
+        out << "      <skipped message=\"" << escape(result.skip_reason) << "\"/>\n";
+    }
+    if (!result.output.empty()) {
+        out << "      <system-out>" << escape(result.output) << "</system-out>\n";
+    }
+    out << "    </testcase>\n";
+}
+
+/// CI servers look only at cases, so a fault of the whole run is given as one.
+void write_objection(std::ostream& out, const std::string& objection) {
+    open_suite(out, "assay", {.tests = 1, .errors = 1});
+    out << "    <testcase name=\"run\" classname=\"assay\">\n"
+        << fmt::format("      <error type=\"no_verdict\" message=\"{0}\">{0}</error>\n", escape(objection))
+        << "    </testcase>\n  </testsuite>\n";
+}
+
+}  // namespace
+
+void write_junit(std::ostream& out, const RunRecord& run, const Gate& gate) {
+    const std::vector<Group> suites = group_by_backend_and_operator(run.results);
+    const std::optional<std::string> objection = gate.objection(run);
+
+    Totals all{.tests = objection ? 1U : 0U, .errors = objection ? 1U : 0U, .seconds = run.seconds};
+    for (const Group& suite : suites) {
+        const Totals totals = totals_of(suite, gate);
+        all.tests += totals.tests;
+        all.failures += totals.failures;
+        all.errors += totals.errors;
+    }
+
+    out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites " << attributes("assay", all) << ">\n";
+    for (const Group& suite : suites) {
+        open_suite(out, suite.key, totals_of(suite, gate));
+        write_properties(out, run, suite.members.front()->backend);
+        for (const CaseResult* result : suite.members) {
+            write_case(out, *result, gate);
+        }
+        out << "  </testsuite>\n";
+    }
+    if (objection) {
+        write_objection(out, *objection);
+    }
+    out << "</testsuites>\n";
+}
+
+}  // namespace assay::report

@@ -1,0 +1,141 @@
+#include "assay/report/log.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <ostream>
+#include <utility>
+
+#include "assay/framework/core/text.hpp"
+#include "assay/report/case_text.hpp"
+#include "assay/report/summary.hpp"
+
+namespace assay::report {
+namespace {
+
+constexpr size_t output_lines_shown = 5;
+constexpr double seconds_between_bars = 0.1;
+constexpr double least_seconds_between_lines = 15;
+// Some CI servers end a job that has been silent for ten minutes.
+constexpr double most_seconds_between_lines = 300;
+constexpr std::string_view erase_line = "\r\x1b[K";
+
+bool line_is_due(const Progress& now, const Progress& last) {
+    const double waited = now.seconds - last.seconds;
+    const bool a_tenth_further = (now.done - last.done) * 10 >= now.total;
+    return waited >= (a_tenth_further ? least_seconds_between_lines : most_seconds_between_lines);
+}
+
+}  // namespace
+
+Log::Log(std::ostream& out, LogStyle style, const Gate& gate)
+    : out_(out), style_(std::move(style)), gate_(gate), paint_{style_.color} {}
+
+void Log::begin(size_t total, const std::vector<std::string>& backends, uint64_t seed) {
+    progress_.total = total;
+    if (style_.level >= LogLevel::config) {
+        print(fmt::format("Running {}{}{}, seed {}\n", count_of(total, "case"),
+                          backends.empty() ? "" : " on ", one_line(join(backends, ", ")), seed));
+    }
+    show_progress();
+}
+
+void Log::add(const CaseResult& result, double seconds) {
+    ++progress_.done;
+    progress_.red += gate_.is_red(result) ? 1 : 0;
+    progress_.seconds = seconds;
+    if (const std::string text = case_text(result); !text.empty()) {
+        print(text);
+    }
+    show_progress();
+}
+
+void Log::end(const RunRecord& run) {
+    if (style_.level == LogLevel::brief && progress_.red > shown_) {
+        print(fmt::format("\n{} not shown: --log-level errors and the reports have them all.\n",
+                          count_of(progress_.red - shown_, "failure")));
+    }
+    if (style_.level >= LogLevel::config) {
+        print("\n" + summary_text(run, gate_, paint_));
+    }
+    if (style_.level >= LogLevel::verdict) {
+        print(verdict_text(run, gate_, paint_));
+    }
+}
+
+std::string Log::case_text(const CaseResult& result) {
+    const LogLevel level = style_.level;
+    const bool in_full = gate_.is_red(result) && admit_failure(result);
+    if (!in_full && level < LogLevel::tests) {
+        return {};
+    }
+    std::string text = status_line(result, paint_);
+    if (in_full) {
+        text += error_lines(result);
+    }
+    if (in_full || level >= LogLevel::debug) {
+        text += output_lines(result, level >= LogLevel::debug ? SIZE_MAX : output_lines_shown, paint_);
+    }
+    if (level >= LogLevel::measurements) {
+        text += measurement_lines(result);
+    }
+    if (in_full && style_.rerun_commands) {
+        text += rerun_line(result);
+    }
+    return in_full ? "\n" + text + "\n" : text;
+}
+
+bool Log::admit_failure(const CaseResult& result) {
+    if (style_.level != LogLevel::brief) {
+        return style_.level >= LogLevel::errors;
+    }
+    if (shown_ >= 2 * failures_shown) {
+        return false;
+    }
+    const bool is_new = causes_shown_.insert(likely_cause(result)).second;
+    const bool admitted = is_new || shown_ < failures_shown;
+    shown_ += admitted ? 1 : 0;
+    return admitted;
+}
+
+void Log::show_progress() {
+    if (style_.level == LogLevel::none) {
+        return;
+    }
+    if (style_.terminal_width) {
+        if (!bar_is_drawn_ || progress_.seconds - last_shown_.seconds >= seconds_between_bars) {
+            // A line that fills the last column wraps, and could not be erased.
+            out_ << erase_line << progress_.bar(style_.terminal_width() - 1) << std::flush;
+            bar_is_drawn_ = true;
+            last_shown_ = progress_;
+        }
+    } else if (style_.level < LogLevel::tests && line_is_due(progress_, last_shown_)) {
+        print(progress_.text() + "\n");
+        last_shown_ = progress_;
+    }
+}
+
+void Log::print(const std::string& text) {
+    if (std::exchange(bar_is_drawn_, false)) {
+        out_ << erase_line;
+    }
+    const size_t repeated_blank = after_blank_line_ && text.starts_with('\n') ? 1 : 0;
+    out_ << std::string_view(text).substr(repeated_blank) << std::flush;
+    after_blank_line_ = text == "\n" || text.ends_with("\n\n");
+}
+
+void write_log(std::ostream& out, const RunRecord& run, const Gate& gate, const LogStyle& style) {
+    Log log(out, style, gate);
+    std::vector<std::string> backends;
+    backends.reserve(run.devices.size());
+    for (const DeviceRecord& device : run.devices) {
+        backends.push_back(device.backend);
+    }
+    log.begin(run.results.size() + run.not_run, backends, run.seed);
+    for (const CaseResult& result : run.results) {
+        log.add(result, 0);
+    }
+    log.end(run);
+}
+
+}  // namespace assay::report

@@ -1,0 +1,63 @@
+// The text that a run prints as it goes.
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <set>
+#include <string>
+
+#include "assay/framework/runner/result.hpp"
+#include "assay/report/progress.hpp"
+#include "assay/report/text.hpp"
+#include "assay/report/verdict.hpp"
+
+namespace assay::report {
+
+/// How much a log says. The levels add up, but for `brief`: it has errors, within a limit, and no line
+/// for a case that passed.
+enum class LogLevel { none, verdict, config, brief, tests, errors, debug, measurements };
+
+struct LogStyle {
+    LogLevel level = LogLevel::brief;
+    bool color = false;
+    bool rerun_commands = true;
+    /// Set for a terminal, which gets a progress bar. It is asked each time, since windows are resized.
+    std::function<size_t()> terminal_width;
+};
+
+/// Not for several threads at once.
+class Log {
+public:
+    /// In a brief log the first `failures_shown` are given in full, then as many again whose cause is new.
+    static constexpr size_t failures_shown = 10;
+
+    Log(std::ostream& out, LogStyle style, const Gate& gate);
+
+    void begin(size_t total, const std::vector<std::string>& backends, uint64_t seed);
+    /// `seconds` count from the start of the run.
+    void add(const CaseResult& result, double seconds);
+    /// Prints the summary and the verdict.
+    void end(const RunRecord& run);
+
+private:
+    std::string case_text(const CaseResult& result);
+    bool admit_failure(const CaseResult& result);
+    void show_progress();
+    void print(const std::string& text);
+
+    std::ostream& out_;
+    LogStyle style_;
+    const Gate& gate_;
+    Painter paint_;
+    Progress progress_;
+    Progress last_shown_;
+    bool bar_is_drawn_ = false;
+    bool after_blank_line_ = true;
+    std::set<std::string> causes_shown_;
+    size_t shown_ = 0;
+};
+
+/// The log of a finished run, with its cases in order.
+void write_log(std::ostream& out, const RunRecord& run, const Gate& gate, const LogStyle& style);
+
+}  // namespace assay::report

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <string>
+
+namespace assay::report {
+
+/// A file that is written at the end of long work, and known to be writable before it.
+class ReportFile {
+public:
+    /// Throws InputError, naming the file and the cause, if it could not be written. Changes and leaves
+    /// nothing.
+    explicit ReportFile(std::string path);
+
+    /// Replaces the file in one step, so that a reader or a crash finds the old content or the new. A device
+    /// or a pipe is written in place. Throws as the constructor does, and then the old file stays.
+    void write(const std::function<void(std::ostream&)>& content) const;
+
+    /// Whether writing one would destroy the other.
+    bool collides_with(const ReportFile& other) const { return !is_stream_ && target_ == other.target_; }
+
+private:
+    std::filesystem::path create_temporary() const;
+    void fill(const std::filesystem::path& file, const std::function<void(std::ostream&)>& content) const;
+    [[noreturn]] void fail(int error) const;
+
+    std::string path_;
+    /// With links followed, so that a link to the report stays one.
+    std::filesystem::path target_;
+    bool is_stream_ = false;
+};
+
+}  // namespace assay::report

@@ -1,0 +1,18 @@
+// The end of a log. Each function returns whole lines.
+#pragma once
+
+#include <string>
+
+#include "assay/framework/runner/result.hpp"
+#include "assay/report/text.hpp"
+#include "assay/report/verdict.hpp"
+
+namespace assay::report {
+
+/// Failures by likely cause, skips by reason, the table by backend and operator, and the devices.
+std::string summary_text(const RunRecord& run, const Gate& gate, Painter paint);
+
+/// The verdict with its counts, the time and the seed.
+std::string verdict_text(const RunRecord& run, const Gate& gate, Painter paint);
+
+}  // namespace assay::report
