@@ -1,0 +1,33 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt REQUIRED)
+assay_library(assay_cli USES assay_framework assay_report PRIVATE CLI11::CLI11 fmt::fmt)
+set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}")
+# Optimising CLI11 triples the time to compile it, and gains nothing that a user could notice.
+set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Nothing refers to a command, so the linker would drop it.
+target_link_options(assay_cli INTERFACE
+    "SHELL:-Wl,--whole-archive \"$<TARGET_FILE:assay_cli>\" -Wl,--no-whole-archive")
+
+if(TARGET assay_suites)
+    add_executable(assay main.cpp)
+    target_link_libraries(assay PRIVATE assay_cli assay_reference assay_suites)
+endif()
+
+# Makes `target` depend on all that `folder` and its subfolders build by default.
+function(assay_depend_on_folder target folder)
+    get_directory_property(members DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    foreach(member ${members})
+        get_target_property(excluded ${member} EXCLUDE_FROM_ALL)
+        if(NOT excluded)
+            add_dependencies(${target} ${member})
+        endif()
+    endforeach()
+    get_directory_property(subfolders DIRECTORY ${folder} SUBDIRECTORIES)
+    foreach(subfolder ${subfolders})
+        assay_depend_on_folder(${target} ${subfolder})
+    endforeach()
+endfunction()
+
+# The program with its workers and plug-ins, without the tests, which are declared later.
+add_custom_target(assay_product)
+assay_depend_on_folder(assay_product ${PROJECT_SOURCE_DIR})

@@ -1,0 +1,42 @@
+#include <iostream>
+
+#include "assay/cli/command.hpp"
+#include "assay/cli/listing.hpp"
+#include "assay/cli/plan.hpp"
+#include "assay/cli/selection_options.hpp"
+#include "assay/framework/runner/options.hpp"
+
+namespace assay::cli {
+namespace {
+
+class List : public Command {
+public:
+    void declare(Options& options) override {
+        declare_selection(options, criteria_);
+        declare_seed(options, unused_seed_);
+        options.flag("--ids", "Put each case's id, for --filter-id, and its mode before its name", ids_);
+        backends_.declare(options);
+    }
+
+    report::Verdict run(const Invocation& /*invocation*/) override {
+        const Plan plan = make_plan(backends_, criteria_, Plan::Purpose::list);
+        write_listing(std::cout, plan.selection, ids_ ? Listing::with_ids : Listing::names);
+        return report::Verdict::passed;
+    }
+
+private:
+    Criteria criteria_;
+    BackendOptions backends_;
+    /// Taken so that a run's selection can be listed without editing it.
+    uint64_t unused_seed_ = RunOptions().seed;
+    bool ids_ = false;
+};
+
+const RegisterCommand<List> registered({
+    "list",
+    "Prints the names of the selected cases, one a line",
+    {"assay list --backend CL --mode all --filter QASYMM8_SIGNED"},
+});
+
+}  // namespace
+}  // namespace assay::cli

@@ -1,0 +1,64 @@
+// How a command says which options it takes.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace assay::cli {
+
+/// Receives an option's value. To refuse it, throw with the reason: the option and the value are put in
+/// front.
+using Take = std::function<void(const std::string&)>;
+
+struct Option {
+    enum class Kind { flag, value, positional, positionals };
+
+    Kind kind = Kind::flag;
+    /// "--jobs", or "FILE" for a positional.
+    std::string name;
+    /// "N" in "--jobs N".
+    std::string value_name;
+    std::string help;
+    std::string heading;
+    /// Called for each occurrence, in order. A flag's value is "true" or "false".
+    Take take;
+};
+
+/// Whatever the options refer to must outlive the parsing.
+class Options {
+public:
+    /// The options that follow stand under this heading in --help.
+    void heading(std::string text) { heading_ = std::move(text); }
+
+    /// Declares `--name` and `--no-name`. The last one given wins.
+    void flag(std::string name, std::string help, bool& target);
+
+    /// Declares `--name VALUE` and `--name=VALUE`, which may be repeated.
+    void value(std::string name, std::string value_name, std::string help, Take take);
+
+    /// Declares a required argument without a flag.
+    void positional(std::string name, std::string help, Take take);
+
+    /// Declares one or more of them, after all others.
+    void positionals(std::string name, std::string help, Take take);
+
+    const std::vector<Option>& all() const { return options_; }
+
+private:
+    std::string heading_ = "Options";
+    std::vector<Option> options_;
+};
+
+/// Keeps the last value given. `target` is a string or an optional one.
+template <typename Text>
+Take store(Text& target) {
+    return [&target](const std::string& value) { target = value; };
+}
+
+/// Keeps every value given.
+inline Take append(std::vector<std::string>& target) {
+    return [&target](const std::string& value) { target.push_back(value); };
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,136 @@
+#include "assay/cli/outputs.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "assay/cli/values.hpp"
+#include "assay/framework/core/error.hpp"
+#include "assay/framework/core/text.hpp"
+#include "assay/report/json_report.hpp"
+#include "assay/report/junit_report.hpp"
+
+namespace assay::cli {
+namespace {
+
+using report::LogLevel;
+
+std::string_view environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+bool output_is_terminal() {
+    return isatty(STDOUT_FILENO) != 0 && environment("TERM") != "dumb";
+}
+
+size_t terminal_width() {
+    winsize size{};
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+LogLevel parse_level(const std::string& text) {
+    return parse_choice<LogLevel>(text, {{"none", LogLevel::none},
+                                         {"config", LogLevel::config},
+                                         {"tests", LogLevel::tests},
+                                         {"errors", LogLevel::errors},
+                                         {"debug", LogLevel::debug},
+                                         {"measurements", LogLevel::measurements},
+                                         {"all", LogLevel::measurements}});
+}
+
+}  // namespace
+
+Outputs::Outputs() : color_(output_is_terminal() && environment("NO_COLOR").empty()) {}
+
+void Outputs::declare(Options& options) {
+    options.heading("Reports");
+    declare_file(options, "--json-file", "Write the JSON report");
+    declare_file(options, "--junit-file", "Write a JUnit report");
+    declare_file(options, "--pretty-file", "Write the log as text, with every case");
+    declare_file(options, "--log-file", "Write the log here, and only the verdict to the console");
+    options.value("--log-format", "pretty|json|none", "Of the log. Default: pretty",
+                  [this](const std::string& text) {
+                      log_format_ = parse_choice<Format>(
+                          text, {{"pretty", Format::text}, {"json", Format::json}, {"none", Format::none}});
+                  });
+    options.value("--log-level", "LEVEL",
+                  "none, config, tests, errors, debug, measurements or all, each adding to the one before. "
+                  "Default: the first failures and a summary",
+                  [this](const std::string& text) { level_ = parse_level(text); });
+    options.flag("--color-output", "Default: on a terminal, unless NO_COLOR is set. Also --no-color-output",
+                 color_);
+    options.flag("--rerun-cmd", "Log the command that reruns each failure. On unless --no-rerun-cmd",
+                 rerun_commands_);
+}
+
+void Outputs::declare_file(Options& options, const std::string& flag, std::string help) {
+    options.value(flag, "FILE", std::move(help), [this, flag](const std::string& path) {
+        if (path.empty()) {
+            throw InputError("expected the name of a file");
+        }
+        paths_[flag] = path;
+    });
+}
+
+void Outputs::prepare(bool with_times) {
+    if (with_times && !level_) {
+        level_ = LogLevel::measurements;
+    }
+    const std::map<std::string, Format> formats{{"--json-file", Format::json},
+                                                {"--junit-file", Format::junit},
+                                                {"--pretty-file", Format::text},
+                                                {"--log-file", log_format_}};
+    for (const auto& [flag, path] : paths_) {
+        const report::ReportFile file(path);
+        if (std::any_of(files_.begin(), files_.end(),
+                        [&](const File& each) { return each.file.collides_with(file); })) {
+            throw InputError(fmt::format("{} '{}': another report goes to the same file", flag, path));
+        }
+        files_.push_back({file, formats.at(flag)});
+    }
+}
+
+Outputs::Format Outputs::console_format() const {
+    return paths_.contains("--log-file") ? Format::none : log_format_;
+}
+
+report::LogStyle Outputs::console_style() const {
+    LogLevel level = level_.value_or(LogLevel::brief);
+    if (console_format() != Format::text) {
+        level = console_format() == Format::json ? LogLevel::none : std::min(level, LogLevel::verdict);
+    }
+    return {level, color_, rerun_commands_, output_is_terminal() ? terminal_width : nullptr};
+}
+
+void Outputs::write_files(const Writer& writer) const {
+    std::vector<std::string> failures;
+    for (const File& each : files_) {
+        try {
+            each.file.write([&](std::ostream& out) { writer(out, each.format); });
+        } catch (const InputError& error) {
+            failures.emplace_back(error.what());
+        }
+    }
+    if (!failures.empty()) {
+        throw InputError(join(failures, "; "));
+    }
+}
+
+Outputs::Writer Outputs::writer_of(const RunRecord& run, const report::Gate& gate) const {
+    const report::LogStyle style{.level = level_.value_or(LogLevel::errors),
+                                 .rerun_commands = rerun_commands_};
+    return [&run, &gate, style](std::ostream& out, Format format) {
+        switch (format) {
+            case Format::text: report::write_log(out, run, gate, style); break;
+            case Format::json: report::write_json(out, run, gate); break;
+            case Format::junit: report::write_junit(out, run, gate); break;
+            case Format::none: break;
+        }
+    };
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,58 @@
+// Where the results of a run go: the console and the report files.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "assay/cli/options.hpp"
+#include "assay/report/log.hpp"
+#include "assay/report/report_file.hpp"
+
+namespace assay::cli {
+
+class Outputs {
+public:
+    enum class Format { none, text, json, junit };
+    using Writer = std::function<void(std::ostream&, Format)>;
+
+    Outputs();
+
+    void declare(Options& options);
+
+    /// Call it before any work. Throws InputError if a file could not be written.
+    /// `with_times` makes measurements part of the log, unless the user chose a level.
+    void prepare(bool with_times);
+
+    /// For the log that standard output gets as the run goes.
+    report::LogStyle console_style() const;
+
+    /// What standard output is to hold, given --log-format and --log-file.
+    Format console_format() const;
+
+    /// Writes every file that it can, and then throws InputError for those that it could not.
+    void write_files(const Writer& writer) const;
+
+    /// Writes a run in any format.
+    Writer writer_of(const RunRecord& run, const report::Gate& gate) const;
+
+private:
+    struct File {
+        report::ReportFile file;
+        Format format;
+    };
+
+    void declare_file(Options& options, const std::string& flag, std::string help);
+
+    /// By flag.
+    std::map<std::string, std::string> paths_;
+    std::vector<File> files_;
+    Format log_format_ = Format::text;
+    std::optional<report::LogLevel> level_;
+    bool color_;
+    bool rerun_commands_ = true;
+};
+
+}  // namespace assay::cli

@@ -1,0 +1,115 @@
+#include "assay/cli/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <mutex>
+#include <set>
+
+#include "assay/cli/command.hpp"
+#include "assay/framework/core/error.hpp"
+#include "assay/framework/core/text.hpp"
+
+namespace assay::cli {
+namespace {
+
+/// Opens the device now, to know that it can be, and hands it to the first job that asks for one.
+void open_ahead(Backend& backend, const BackendSpec& spec) {
+    struct Waiting {
+        std::mutex mutex;
+        std::unique_ptr<Device> device;
+    };
+    const auto waiting = std::make_shared<Waiting>();
+    waiting->device = backend.open();
+    if (spec.in_process) {
+        // A GLES context belongs to the thread that made it.
+        return;
+    }
+    backend.open = [waiting, open = backend.open] {
+        if (const std::lock_guard lock(waiting->mutex); waiting->device) {
+            return std::move(waiting->device);
+        }
+        return open();
+    };
+}
+
+std::string why_empty(const Criteria& criteria) {
+    std::vector<std::string> flags;
+    for (const auto& [given, flag] : {std::pair{!criteria.names.empty(), "--case"},
+                                      {!criteria.filters.empty(), "--filter"},
+                                      {!criteria.excludes.empty(), "--exclude"},
+                                      {criteria.ids.has_value(), "--filter-id"}}) {
+        if (given) {
+            flags.emplace_back(flag);
+        }
+    }
+    const bool mode_limits = criteria.mode != Mode::both && criteria.names.empty();
+    const char* mode = criteria.mode == Mode::nightly ? "nightly " : "precommit ";
+    return fmt::format("nothing is selected: no {}case {}{}", mode_limits ? mode : "",
+                       flags.empty() ? "exists" : "is left by ", join(flags, " and "));
+}
+
+}  // namespace
+
+Backend backend_of(const BackendChoice& choice) {
+    if (const std::string reason = why_missing(choice.spec); !reason.empty()) {
+        throw DeviceUnavailable(reason);
+    }
+    if (choice.spec.in_process && !choice.spec.launcher.empty()) {
+        throw DeviceUnavailable("it needs a launcher, and --in-process allows none");
+    }
+    Backend backend = make_backend(choice.spec);
+    backend.profile = choice.profile;
+    return backend;
+}
+
+std::vector<std::string> Plan::busy_backends() const {
+    std::set<uint32_t> busy;
+    for (const Selection::Entry& entry : selection.entries()) {
+        busy.insert(entry.backends.begin(), entry.backends.end());
+    }
+    std::vector<std::string> names;
+    names.reserve(busy.size());
+    for (const uint32_t index : busy) {
+        names.push_back(backends[index].name);
+    }
+    return names;
+}
+
+Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Purpose purpose) {
+    std::vector<BackendChoice> choices;
+    std::vector<Backend> backends;
+    std::vector<std::string> names;
+    std::vector<std::string> absences;
+    for (const BackendChoice& choice : options.choose(criteria.names)) {
+        try {
+            Backend backend{choice.spec.name};
+            if (purpose == Plan::Purpose::run || !choice.required) {
+                backend = backend_of(choice);
+                open_ahead(backend, choice.spec);
+            }
+            backends.push_back(std::move(backend));
+            choices.push_back(choice);
+            names.push_back(choice.spec.name);
+        } catch (const DeviceUnavailable& error) {
+            absences.push_back(fmt::format("{} is unavailable: {}", choice.spec.name, error.what()));
+            if (choice.required) {
+                throw InputError(absences.back());
+            }
+        }
+    }
+    if (backends.empty()) {
+        throw InputError("there is no backend to run on. " + join(absences, "; "));
+    }
+
+    Plan plan{std::move(choices), std::move(backends), Selection(names, criteria)};
+    if (plan.selection.size_of_all_shards() == 0) {
+        absences.insert(absences.begin(), why_empty(criteria));
+        throw InputError(join(absences, "; "));
+    }
+    for (const std::string& absence : absences) {
+        notify(absence);
+    }
+    return plan;
+}
+
+}  // namespace assay::cli

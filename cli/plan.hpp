@@ -1,0 +1,32 @@
+// What a command is about to run, and on what.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "assay/cli/backend_options.hpp"
+#include "assay/framework/runner/selection.hpp"
+
+namespace assay::cli {
+
+/// Throws DeviceUnavailable if a file that it needs is missing, and as make_backend() does.
+Backend backend_of(const BackendChoice& choice);
+
+struct Plan {
+    /// To list cases needs no device, except to learn which of the default backends are available.
+    enum class Purpose { list, run };
+
+    /// These two are in the order of `selection.backends()`.
+    std::vector<BackendChoice> choices;
+    std::vector<Backend> backends;
+    Selection selection;
+
+    /// The backends that have a case to run.
+    std::vector<std::string> busy_backends() const;
+};
+
+/// Leaves out, with a notice, a backend that is unavailable and that the user did not name. Throws InputError
+/// if a named one is unavailable, or if nothing is selected in any shard.
+Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Purpose purpose);
+
+}  // namespace assay::cli

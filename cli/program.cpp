@@ -1,0 +1,90 @@
+#include "assay/cli/program.hpp"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+
+#include "assay/cli/command.hpp"
+#include "assay/cli/help.hpp"
+#include "assay/cli/parser.hpp"
+#include "assay/cli/refusals.hpp"
+#include "assay/cli/signals.hpp"
+#include "assay/framework/core/interrupt.hpp"
+
+namespace assay::cli {
+namespace {
+
+using report::Verdict;
+
+constexpr const char* default_command = "run";
+
+bool has_flag(const std::vector<std::string>& arguments, std::string_view flag) {
+    const auto end = std::find(arguments.begin(), arguments.end(), "--");
+    return std::find(arguments.begin(), end, flag) != end;
+}
+
+Verdict dispatch(const Invocation& invocation, std::vector<std::string> arguments) {
+    if (has_flag(arguments, "--version")) {
+        std::cout << "assay " ASSAY_VERSION "\n";
+        return Verdict::passed;
+    }
+    const bool named = !arguments.empty() && !arguments.front().starts_with('-');
+    const std::string name = named ? arguments.front() : default_command;
+    const CommandInfo* info = find_command(name);
+    if (info == nullptr) {
+        throw InputError(refuse_command(name));
+    }
+    arguments.erase(arguments.begin(), arguments.begin() + (named ? 1 : 0));
+
+    const std::unique_ptr<Command> command = info->create();
+    Options options;
+    command->declare(options);
+    if (has_flag(arguments, "--help") || has_flag(arguments, "-h")) {
+        std::cout << (named ? "" : program_help() + "\n") << command_help(*info, options);
+        return Verdict::passed;
+    }
+    try {
+        parse_arguments(options, arguments);
+    } catch (const UnexpectedArgument& argument) {
+        throw InputError(refuse_argument(argument.what(), *info, options));
+    }
+    return command->run(invocation);
+}
+
+bool reader_has_gone() {
+    pollfd output{.fd = STDOUT_FILENO};
+    return poll(&output, 1, 0) > 0 && (output.revents & POLLERR) != 0;
+}
+
+}  // namespace
+
+int run_program(int argc, const char* const* argv) {
+    // A reader that leaves early must not cost the reports.
+    std::signal(SIGPIPE, SIG_IGN);
+
+    Verdict verdict = Verdict::none;
+    try {
+        verdict = dispatch({argc > 0 ? argv[0] : "assay"}, {argv + std::min(argc, 1), argv + argc});
+    } catch (const Interrupted&) {
+        verdict = Verdict::none;
+    } catch (const std::exception& error) {
+        notify(error.what());
+    }
+    const bool printed = static_cast<bool>(std::cout.flush());
+    if (interrupt_signal != 0) {
+        end_by_signal(interrupt_signal);
+    }
+    if (!printed && verdict == Verdict::passed) {
+        if (reader_has_gone()) {
+            end_by_signal(SIGPIPE);
+        }
+        notify("cannot write to standard output");
+        verdict = Verdict::none;
+    }
+    return static_cast<int>(verdict);
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,64 @@
+#include "assay/cli/selection_options.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "assay/cli/values.hpp"
+#include "assay/framework/core/error.hpp"
+#include "assay/framework/core/text.hpp"
+
+namespace assay::cli {
+namespace {
+
+constexpr int64_t most_shards = 1'000'000;
+
+Shard parse_shard(const std::string& text) {
+    const std::vector<std::string> parts = split(text, '/');
+    const int64_t number = parse_integer(parts.front()).value_or(0);
+    const int64_t count = parse_integer(parts.back()).value_or(0);
+    if (parts.size() != 2 || number < 1 || number > count || count > most_shards) {
+        throw InputError(fmt::format("expected I/N, with I from 1 to N and N at most {}", most_shards));
+    }
+    return {static_cast<size_t>(number - 1), static_cast<size_t>(count)};
+}
+
+uint64_t parse_seed(const std::string& text) {
+    // 32 bits are quick to type again, and survive JSON readers that hold numbers in doubles.
+    if (equal_ignoring_case(text, "random")) {
+        return std::random_device()();
+    }
+    try {
+        return parse_whole(text, 0, UINT64_MAX);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}, or random", error.what()));
+    }
+}
+
+}  // namespace
+
+void declare_selection(Options& options, Criteria& criteria) {
+    options.heading("Cases");
+    options.value("--mode", "precommit|nightly|all", "Default: precommit", [&](const std::string& text) {
+        criteria.mode = parse_choice<Mode>(
+            text, {{"precommit", Mode::precommit}, {"nightly", Mode::nightly}, {"all", Mode::both}});
+    });
+    options.value("--filter", "REGEX", "Only names in which it is found; if repeated, any of them",
+                  [&](const std::string& text) { criteria.filters.emplace_back(text); });
+    options.value("--exclude", "REGEX", "No name in which it is found; may be repeated",
+                  [&](const std::string& text) { criteria.excludes.emplace_back(text); });
+    options.value("--filter-id", "IDS", "Only these ids: 1,3,5 or 1,...,4 or ...,3 or 7,...",
+                  [&](const std::string& text) { criteria.ids.emplace(text); });
+    options.value("--case", "NAME",
+                  "Exactly this case, in a suite or not, whatever the mode; may be repeated",
+                  append(criteria.names));
+    options.value("--shard", "I/N", "The Ith of N disjoint parts, counting from 1",
+                  [&](const std::string& text) { criteria.shard = parse_shard(text); });
+}
+
+void declare_seed(Options& options, uint64_t& seed) {
+    options.value("--seed", "N|random", fmt::format("Decides the inputs, never the names. Default: {}", seed),
+                  [&](const std::string& text) { seed = parse_seed(text); });
+}
+
+}  // namespace assay::cli
