@@ -25,8 +25,6 @@ public:
                      std::bind_front(&FullyConnected::write_sums, this));
     }
 
-    std::vector<plugin::KernelLaunch> kernels() const override { return {{product_.kernel().name}}; }
-
 private:
     void read_row(int64_t row, RowWriter& writer) const {
         const int64_t start = backends::offset_of(plan_.input, plan_.first_k_axis, row);

@@ -32,7 +32,6 @@ struct Tile {
 enum class Packed { f32, f16, s16, s8 };
 
 struct Kernel {
-    const char* name;
     Packed packed;
     void (*multiply)(const Tile& tile);
 };

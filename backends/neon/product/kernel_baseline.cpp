@@ -37,7 +37,7 @@ struct S16Math {
 
 }  // namespace
 
-constinit const Kernel f32_kernel{"product_f32", Packed::f32, multiply_tile<F32Math>};
-constinit const Kernel s16_kernel{"product_s16", Packed::s16, multiply_tile<S16Math>};
+constinit const Kernel f32_kernel{Packed::f32, multiply_tile<F32Math>};
+constinit const Kernel s16_kernel{Packed::s16, multiply_tile<S16Math>};
 
 }  // namespace assay::neon

@@ -16,6 +16,6 @@ struct DotMath {
 
 }  // namespace
 
-constinit const Kernel dot_kernel{"product_dot", Packed::s8, multiply_tile<DotMath>};
+constinit const Kernel dot_kernel{Packed::s8, multiply_tile<DotMath>};
 
 }  // namespace assay::neon

@@ -20,6 +20,6 @@ struct F16Math {
 
 }  // namespace
 
-constinit const Kernel fp16_kernel{"product_fp16", Packed::f16, multiply_tile<F16Math>};
+constinit const Kernel fp16_kernel{Packed::f16, multiply_tile<F16Math>};
 
 }  // namespace assay::neon

@@ -15,6 +15,11 @@
 
 #include "assay/backends/neon/product/kernel.hpp"
 
+// g++'s first scheduling pass moves all the loads of a step to its start, where they push sums to the stack.
+#ifndef __clang__
+#pragma GCC optimize("no-schedule-insns")
+#endif
+
 namespace assay::neon {
 
 // NOLINTBEGIN(*-avoid-c-arrays): the members of std::array are inline functions.
@@ -45,6 +50,8 @@ private:
 #pragma GCC unroll 8
         for (int row = 0; row < Rows; ++row) {
             rows[row] = vld1q_u8(first_row + row * pitch);
+            // Otherwise g++ loads each lane into a register of its own, and spills the sums.
+            asm("" : "+w"(rows[row]));
         }
         (add_lane<Lane>(rows, panel + ptrdiff_t{Lane} * vectors * 16), ...);
     }

@@ -42,8 +42,6 @@ public:
 
     void run(const RowSource& left, const Matrix& right, const Sink& sink);
 
-    const Kernel& kernel() const { return kernel_; }
-
 private:
     void pack_row(const RowSource& left, int64_t row);
     void pack_panel(const Matrix& right, int64_t panel, std::byte* to) const;
