@@ -5,6 +5,8 @@ target_include_directories(assay_plugin_api INTERFACE "$<BUILD_INTERFACE:${CMAKE
 # What a worker needs. It is cross-built, so it uses nothing but the standard library.
 assay_library(assay_core FOLDERS core descriptor device worker
               USES assay_plugin_api PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+add_executable(assay-worker worker/main.cpp)
+target_link_libraries(assay-worker PRIVATE assay_core)
 if(ASSAY_TARGET_ONLY)
     return()
 endif()

@@ -34,6 +34,7 @@ std::vector<BackendSpec> built_in_backends();
 
 /// Empty if the files and the launcher that `spec` needs on this machine are there. Otherwise one line that
 /// says which is not and, for a built-in backend, what to install. Starts nothing.
+/// Throws InputError for a launcher with an open quote.
 std::string why_missing(const BackendSpec& spec);
 
 /// Starts nothing if `spec` has a name; otherwise loads the plug-in, without opening a device, to learn it.

@@ -1,0 +1,278 @@
+#include "assay/framework/worker/plugin_device.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/worker/call_view.hpp"
+#include "assay/framework/worker/fault_report.hpp"
+#include "assay/framework/worker/guarded_memory.hpp"
+#include "assay/framework/worker/plugin_library.hpp"
+
+namespace assay {
+namespace {
+
+constexpr size_t max_alignment = 4096;
+constexpr size_t max_read_allowance = 65536;
+constexpr size_t largest_kept_mapping = size_t{4} << 20;
+
+// Calls one of the plug-in's functions that end in `why`.
+template <class Function, class... Arguments>
+Answer ask(Function function, Arguments... arguments) {
+    assay_text why{};
+    const auto status = static_cast<int>(function(arguments..., &why));
+    if (status == ASSAY_OK) {
+        return {};
+    }
+    if (status < ASSAY_OK || status > ASSAY_ERROR) {
+        return {ASSAY_ERROR, "the backend returned " + std::to_string(status) + ", which is no assay_status"};
+    }
+    const std::string reason = to_string(why);
+    return {static_cast<assay_status>(status), reason.empty() ? "the backend gave no reason" : reason};
+}
+
+assay_device_info default_info(const char* name) {
+    assay_device_info info{};
+    info.size = sizeof info;
+    assay_set_text(&info.name, name);
+    assay_set_text(&info.profile, DeviceInfo().profile.c_str());
+    info.alignment = 1;
+    return info;
+}
+
+void check_info(const DeviceInfo& info, const std::string& path) {
+    if (!std::has_single_bit(info.alignment) || info.alignment > max_alignment) {
+        throw DeviceUnavailable("plug-in '" + path + "' declares an alignment of " +
+                                std::to_string(info.alignment) + ", which is no power of two up to " +
+                                std::to_string(max_alignment));
+    }
+    if (info.read_allowance > max_read_allowance) {
+        throw DeviceUnavailable("plug-in '" + path + "' declares a read allowance of " +
+                                std::to_string(info.read_allowance) + " bytes; the limit is " +
+                                std::to_string(max_read_allowance));
+    }
+}
+
+Answer check_unchanged(const CallView& view) {
+    for (size_t index = 0; index < view.original().operands.size(); ++index) {
+        const Operand& before = view.original().operands[index];
+        const std::optional<Operand> after = view.read_back(index);
+        if (!after || after->type != before.type || after->shape != before.shape) {
+            return {ASSAY_ERROR, "configuring changed the description of '" + before.role + "'"};
+        }
+        if (after->quantization != before.quantization) {
+            return {ASSAY_ERROR, "configuring changed the quantization of '" + before.role + "'"};
+        }
+    }
+    return {};
+}
+
+class PluginDevice final : public Device {
+public:
+    explicit PluginDevice(const DeviceChoice& choice)
+        : backend_(load_plugin(choice.plugin)), choice_(choice) {
+        open();
+        check_info(info_, choice.plugin);
+    }
+    ~PluginDevice() override { release(); }
+
+    const DeviceInfo& info() const override { return info_; }
+
+    Answer validate(const Call& call) override {
+        if (backend_.validate == nullptr) {
+            Answer answer = configure(call);
+            release();
+            return answer;
+        }
+        const Answer answer = prepare_for(call);
+        return answer.ok() ? ask(backend_.validate, device_.get(), CallView(call).get()) : answer;
+    }
+
+    Answer infer(Call& call) override {
+        if (backend_.infer == nullptr) {
+            return {ASSAY_UNSUPPORTED, "the backend does not infer shapes"};
+        }
+        if (Answer answer = prepare_for(call); !answer.ok()) {
+            return answer;
+        }
+        const CallView view(call);
+        Answer answer = ask(backend_.infer, device_.get(), view.get());
+        for (size_t index = 0; answer.ok() && index < call.operands.size(); ++index) {
+            std::optional<Operand> left = view.read_back(index);
+            if (!left) {
+                return {ASSAY_ERROR,
+                        "inferring left no valid description of '" + call.operands[index].role + "'"};
+            }
+            call.operands[index] = std::move(*left);
+        }
+        return answer;
+    }
+
+    Answer configure(const Call& call) override {
+        if (Answer answer = prepare_for(call); !answer.ok()) {
+            return answer;
+        }
+        auto view = std::make_unique<CallView>(call);
+        state_ = nullptr;
+        if (Answer answer = ask(backend_.configure, device_.get(), view->get(), &state_); !answer.ok()) {
+            return answer;
+        }
+        configured_ = std::move(view);
+        Answer answer = check_unchanged(*configured_);
+        if (!answer.ok()) {
+            release();
+        }
+        return answer;
+    }
+
+    RunOutcome run(const std::vector<Bytes>& buffers, GuardedEnd guarded) override {
+        throw_if_interrupted();
+        if (!configured_ ||
+            !std::ranges::equal(buffers, configured_->original().buffer_sizes, {}, &Bytes::size)) {
+            throw std::logic_error("no operator is configured for these allocations");
+        }
+        RunOutcome outcome;
+        outcome.changed.resize(buffers.size());
+        if (backend_.upload == nullptr) {
+            run_on_host(buffers, guarded, outcome);
+        } else {
+            run_on_device(buffers, outcome);
+        }
+        if (const Attribute* unread = configured_->unread_attribute(); unread && outcome.answer.ok()) {
+            outcome.answer = {ASSAY_ERROR,
+                              "the backend ignored the attribute " + unread->name + "=" + unread->text};
+        }
+        return outcome;
+    }
+
+    void release() override {
+        if (configured_ && backend_.release != nullptr) {
+            backend_.release(state_);
+        }
+        configured_.reset();
+        for (GuardedMemory& memory : memory_) {
+            if (memory.mapping().size() > largest_kept_mapping) {
+                memory.unmap();
+            }
+        }
+    }
+
+private:
+    void open() {
+        assay_device_info info = default_info(backend_.name);
+        void* device = nullptr;
+        if (backend_.open != nullptr) {
+            const assay_options options{sizeof options, choice_.device.c_str(),
+                                        std::max(choice_.threads, 1U)};
+            if (const Answer answer = ask(backend_.open, &options, &info, &device); !answer.ok()) {
+                throw DeviceUnavailable(answer.reason);
+            }
+        } else if (!choice_.device.empty() && choice_.device != "0") {
+            throw DeviceUnavailable(std::string(backend_.name) + " has one device, so there is no '" +
+                                    choice_.device + "' to choose");
+        }
+        // Unlike unique_ptr, this also closes a device whose handle is null.
+        device_ = std::shared_ptr<void>(
+            device, backend_.close != nullptr ? backend_.close : +[](void*) {});
+        info_ = {.backend = backend_.name,
+                 .name = to_string(info.name),
+                 .driver = to_string(info.driver),
+                 .profile = to_string(info.profile),
+                 .alignment = info.alignment,
+                 .takes_strides = info.takes_strides != 0,
+                 .read_allowance = info.read_allowance};
+    }
+
+    Answer prepare_for(const Call& call) {
+        throw_if_interrupted();
+        release();
+        for (const Operand& operand : call.operands) {
+            if (operand.shape.size() > ASSAY_MAX_RANK) {
+                return {ASSAY_UNSUPPORTED,
+                        "'" + operand.role + "' has more axes than a plug-in can be given"};
+            }
+        }
+        return {};
+    }
+
+    void run_timed(RunOutcome& outcome) {
+        const auto start = std::chrono::steady_clock::now();
+        outcome.answer = ask(backend_.run, state_, configured_->get());
+        outcome.wall_seconds =
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        if (outcome.answer.ok() && backend_.device_seconds != nullptr) {
+            outcome.device_seconds = backend_.device_seconds(state_);
+        }
+    }
+
+    uint8_t* place(size_t buffer, const Bytes& bytes, GuardedEnd guarded) {
+        size_t alignment = info_.alignment;
+        size_t readable = bytes.size();
+        for (const Operand& operand : configured_->original().operands) {
+            if (operand.placement.buffer == buffer) {
+                alignment = std::max(alignment, operand.element_size());
+                readable =
+                    std::max(readable, operand.placement.offset + operand.extent() + info_.read_allowance);
+            }
+        }
+        return memory_[buffer].place(bytes, guarded, alignment, readable - bytes.size());
+    }
+
+    void run_on_host(const std::vector<Bytes>& buffers, GuardedEnd guarded, RunOutcome& outcome) {
+        memory_.resize(std::max(memory_.size(), buffers.size()));
+        std::vector<uint8_t*> starts;
+        for (size_t buffer = 0; buffer < buffers.size(); ++buffer) {
+            starts.push_back(place(buffer, buffers[buffer], guarded));
+            configured_->bind(buffer, starts.back());
+        }
+        std::vector<WatchedTensor> tensors;
+        for (const Operand& operand : configured_->original().operands) {
+            const Placement& at = operand.placement;
+            tensors.push_back({.role = operand.role,
+                               .element_size = operand.element_size(),
+                               .bytes = {starts.at(at.buffer) + at.offset, operand.extent()},
+                               .mapping = memory_[at.buffer].mapping()});
+        }
+        const FaultWatch watch(tensors);
+        run_timed(outcome);
+        for (size_t buffer = 0; buffer < buffers.size(); ++buffer) {
+            const Bytes& before = buffers[buffer];
+            if (!std::equal(before.begin(), before.end(), starts[buffer])) {
+                outcome.changed[buffer].emplace(starts[buffer], starts[buffer] + before.size());
+            }
+        }
+    }
+
+    void run_on_device(const std::vector<Bytes>& buffers, RunOutcome& outcome) {
+        for (size_t buffer = 0; buffer < buffers.size() && outcome.answer.ok(); ++buffer) {
+            outcome.answer = ask(backend_.upload, state_, buffer, buffers[buffer].data());
+        }
+        if (outcome.answer.ok()) {
+            run_timed(outcome);
+        }
+        for (size_t buffer = 0; buffer < buffers.size() && outcome.answer.ok(); ++buffer) {
+            Bytes after(buffers[buffer].size());
+            outcome.answer = ask(backend_.download, state_, buffer, after.data());
+            if (outcome.answer.ok() && after != buffers[buffer]) {
+                outcome.changed[buffer] = std::move(after);
+            }
+        }
+    }
+
+    const assay_backend backend_;
+    // A plug-in may keep the pointer to the device's name.
+    const DeviceChoice choice_;
+    DeviceInfo info_;
+    std::shared_ptr<void> device_;
+    std::unique_ptr<CallView> configured_;
+    void* state_ = nullptr;
+    std::vector<GuardedMemory> memory_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_plugin_device(const DeviceChoice& choice) {
+    return std::make_unique<PluginDevice>(choice);
+}
+
+}  // namespace assay

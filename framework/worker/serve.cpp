@@ -1,0 +1,192 @@
+#include "assay/framework/worker/serve.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+#include <thread>
+
+#include "assay/framework/worker/fault_report.hpp"
+#include "assay/framework/worker/messages.hpp"
+#include "assay/framework/worker/plugin_library.hpp"
+#include "assay/framework/worker/process.hpp"
+
+namespace assay {
+namespace {
+
+constexpr size_t max_allocation_size = size_t{1} << 34;
+
+std::atomic<bool> answering{false};
+
+int checked(int result) {
+    if (result < 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot take over the standard streams");
+    }
+    return result;
+}
+
+struct Ends {
+    int requests;
+    int replies;
+};
+
+// Leaves a driver nothing to read, and sends what it prints to standard error.
+Ends take_standard_streams() {
+    const Ends ends{checked(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)),
+                    checked(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1))};
+    const FileDescriptor nothing(checked(open("/dev/null", O_RDONLY | O_CLOEXEC)));
+    checked(dup2(nothing.get(), STDIN_FILENO));
+    checked(dup2(STDERR_FILENO, STDOUT_FILENO));
+    // The last words before a crash would die in the buffer.
+    static_cast<void>(setvbuf(stdout, nullptr, _IONBF, 0));
+    return ends;
+}
+
+void wait_for(int descriptor, short events) {
+    pollfd entry{descriptor, events, 0};
+    while (poll(&entry, 1, -1) < 0 && errno == EINTR) {
+    }
+}
+
+// The runner cannot kill a worker on another machine, and a hung one would never read the end of its input.
+void exit_when_abandoned(int requests) {
+    std::thread([requests] {
+        wait_for(requests, POLLRDHUP);
+        if (!answering) {
+            std::this_thread::sleep_for(time_to_exit);
+        }
+        _exit(EXIT_FAILURE);
+    }).detach();
+}
+
+class Server {
+public:
+    Server(Ends ends, const DeviceOpener& open)
+        : channel_(ends.requests, ends.replies, wait_for), replies_(ends.replies), open_(open) {}
+
+    void answer_until_closed() {
+        try {
+            const Bytes greeting(worker_greeting.begin(), worker_greeting.end());
+            channel_.write({greeting});
+            reply(FrameKind::done, encode(protocol_version));
+            while (true) {
+                const Frame request = channel_.receive();
+                answering = true;
+                try {
+                    answer(request);
+                } catch (const DeviceUnavailable& error) {
+                    reply(FrameKind::unavailable, encode(std::string(error.what())));
+                }
+            }
+        } catch (const ChannelClosed&) {
+            return;
+        }
+    }
+
+private:
+    void answer(const Frame& request) {
+        using enum FrameKind;
+        const Bytes& body = request.body;
+        switch (request.kind) {
+            case name_backend:
+                return reply(done, encode(std::string(load_plugin(decode<std::string>(body)).name)));
+            case name_devices:
+                return reply(done, encode(list_devices(load_plugin(decode<std::string>(body)))));
+            case open: return open_device(decode<DeviceChoice>(body));
+            case validate: return reply(done, encode(device().validate(decode<Call>(body))));
+            case infer: return infer_shapes(decode<Call>(body));
+            case configure: return reply(done, encode(device().configure(decode<Call>(body))));
+            case run: return run_operator(decode<RunRequest>(body));
+            case release: return release_operator();
+            default: throw ProtocolError("a request is of an unknown kind");
+        }
+    }
+
+    // The runner may hang up the moment that it has the reply.
+    void reply(FrameKind kind, const Bytes& body, Channel::Parts allocations = {}) {
+        answering = false;
+        channel_.send(kind, body, std::move(allocations));
+    }
+
+    Device& device() {
+        if (!device_) {
+            throw ProtocolError("no device is open");
+        }
+        return *device_;
+    }
+
+    void open_device(const DeviceChoice& choice) {
+        if (device_) {
+            throw ProtocolError("a device is already open");
+        }
+        device_ = open_(choice);
+        // Not sooner, since drivers install handlers of their own.
+        report_faults_to(replies_);
+        reply(FrameKind::done, encode(device_->info()));
+    }
+
+    void infer_shapes(Call call) {
+        Answer answer = device().infer(call);
+        reply(FrameKind::done, encode(InferReply{std::move(answer), std::move(call.operands)}));
+    }
+
+    void run_operator(const RunRequest& request) {
+        buffers_.resize(request.sizes.size());
+        for (size_t index = 0; index < buffers_.size(); ++index) {
+            if (request.sizes[index] > max_allocation_size) {
+                throw ProtocolError("an allocation is too large");
+            }
+            buffers_[index].resize(request.sizes[index]);
+            channel_.read(buffers_[index]);
+        }
+        const RunOutcome outcome = device().run(buffers_, request.guarded);
+        RunReply summary{outcome.answer, outcome.wall_seconds, outcome.device_seconds, {}};
+        Channel::Parts allocations;
+        for (size_t index = 0; index < outcome.changed.size(); ++index) {
+            if (const std::optional<Bytes>& bytes = outcome.changed[index]) {
+                summary.changed.push_back(index);
+                allocations.emplace_back(*bytes);
+            }
+        }
+        reply(FrameKind::done, encode(summary), std::move(allocations));
+    }
+
+    void release_operator() {
+        device().release();
+        buffers_.clear();
+        reply(FrameKind::done, {});
+    }
+
+    Channel channel_;
+    int replies_;
+    const DeviceOpener& open_;
+    std::unique_ptr<Device> device_;
+    // Kept between the runs of one operator, so that large ones are not mapped and cleared each time.
+    std::vector<Bytes> buffers_;
+};
+
+}  // namespace
+
+int serve(const DeviceOpener& open) {
+    try {
+        if (isatty(STDIN_FILENO) != 0) {
+            throw std::runtime_error("assay starts this program itself, and not on a terminal");
+        }
+        const rlimit no_core_file{0, 0};
+        setrlimit(RLIMIT_CORE, &no_core_file);
+        const Ends ends = take_standard_streams();
+        exit_when_abandoned(ends.requests);
+        Server(ends, open).answer_until_closed();
+        return EXIT_SUCCESS;
+    } catch (const std::exception& error) {
+        static_cast<void>(std::fprintf(stderr, "assay-worker: %s\n", error.what()));
+        return EXIT_FAILURE;
+    }
+}
+
+}  // namespace assay

@@ -1,0 +1,117 @@
+#include "assay/framework/worker/worker_device.hpp"
+
+#include <algorithm>
+
+#include "assay/framework/worker/connection.hpp"
+#include "assay/framework/worker/messages.hpp"
+
+namespace assay {
+namespace {
+
+template <class Reply, class Request>
+Reply ask(Connection& worker, FrameKind kind, const Request& request) {
+    Reply reply;
+    worker.exchange(kind, encode(request), [&](const Bytes& body, Channel&) { reply = decode<Reply>(body); });
+    return reply;
+}
+
+// No case exists yet to hold what the worker printed, so that goes into the message.
+template <class Reply, class Request>
+Reply ask_first(Connection& worker, Connection::Seconds limit, FrameKind kind, const Request& request) {
+    const auto with_last_words = [&](const std::exception& error) {
+        const std::string printed = last_words(worker.take_output());
+        return error.what() + (printed.empty() ? "" : " (it printed: " + printed + ")");
+    };
+    worker.set_time_limit(limit);
+    try {
+        return ask<Reply>(worker, kind, request);
+    } catch (const DeviceLost& error) {
+        throw DeviceUnavailable("on starting, " + with_last_words(error));
+    } catch (const DeviceUnavailable& error) {
+        throw DeviceUnavailable(with_last_words(error));
+    }
+}
+
+// The sizes are those that we sent, so a worker cannot make us allocate more.
+RunOutcome read_outcome(RunReply reply, const std::vector<size_t>& sizes, Channel& channel) {
+    RunOutcome outcome{std::move(reply.answer), {}, reply.wall_seconds, reply.device_seconds};
+    outcome.changed.resize(sizes.size());
+    for (const size_t index : reply.changed) {
+        if (index >= sizes.size() || outcome.changed[index]) {
+            throw ProtocolError("a reply holds an allocation that was not sent");
+        }
+        channel.read(outcome.changed[index].emplace(sizes[index]));
+    }
+    return outcome;
+}
+
+class WorkerDevice final : public Device {
+public:
+    WorkerDevice(const WorkerCommand& command, const DeviceChoice& choice)
+        : worker_(command.words),
+          info_(ask_first<DeviceInfo>(worker_, command.start_limit, FrameKind::open, choice)) {
+        if (!std::has_single_bit(info_.alignment)) {
+            throw DeviceUnavailable("the worker declares an alignment that is no power of two");
+        }
+        worker_.set_time_limit(Connection::Seconds::max());
+    }
+
+    const DeviceInfo& info() const override { return info_; }
+    void begin_case(std::chrono::duration<double> time_limit) override { worker_.set_time_limit(time_limit); }
+    std::string take_output() override { return worker_.take_output(); }
+
+    Answer validate(const Call& call) override { return ask<Answer>(worker_, FrameKind::validate, call); }
+    Answer configure(const Call& call) override { return ask<Answer>(worker_, FrameKind::configure, call); }
+
+    Answer infer(Call& call) override {
+        InferReply reply;
+        worker_.exchange(FrameKind::infer, encode(call), [&](const Bytes& body, Channel&) {
+            reply = decode<InferReply>(body);
+            if (!std::ranges::equal(reply.operands, call.operands, {}, &Operand::role, &Operand::role)) {
+                throw ProtocolError("a reply holds other tensors than were sent");
+            }
+        });
+        call.operands = std::move(reply.operands);
+        return reply.answer;
+    }
+
+    RunOutcome run(const std::vector<Bytes>& buffers, GuardedEnd guarded) override {
+        RunRequest request{guarded, {}};
+        for (const Bytes& buffer : buffers) {
+            request.sizes.push_back(buffer.size());
+        }
+        RunOutcome outcome;
+        const auto read_reply = [&](const Bytes& body, Channel& channel) {
+            outcome = read_outcome(decode<RunReply>(body), request.sizes, channel);
+        };
+        worker_.exchange(FrameKind::run, encode(request), read_reply, {buffers.begin(), buffers.end()});
+        return outcome;
+    }
+
+    // This waits for the reply, so that a crash in `release` counts against the case that caused it.
+    void release() override {
+        worker_.exchange(FrameKind::release, {}, [](const Bytes&, Channel&) {});
+    }
+
+private:
+    Connection worker_;
+    DeviceInfo info_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_worker_device(const WorkerCommand& command, const DeviceChoice& choice) {
+    return std::make_unique<WorkerDevice>(command, choice);
+}
+
+std::string ask_backend_name(const WorkerCommand& command, const std::string& plugin) {
+    Connection worker(command.words);
+    return ask_first<std::string>(worker, command.start_limit, FrameKind::name_backend, plugin);
+}
+
+std::vector<std::string> ask_device_names(const WorkerCommand& command, const std::string& plugin) {
+    Connection worker(command.words);
+    return ask_first<std::vector<std::string>>(worker, command.start_limit, FrameKind::name_devices, plugin);
+}
+
+}  // namespace assay

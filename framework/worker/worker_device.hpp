@@ -1,0 +1,22 @@
+// The runner's side of a worker. Each function starts one, and throws DeviceUnavailable or Interrupted.
+#pragma once
+
+#include "assay/framework/worker/plugin_device.hpp"
+
+namespace assay {
+
+struct WorkerCommand {
+    /// A program that calls serve(), with its arguments, behind its launcher if it has one.
+    std::vector<std::string> words;
+    /// For starting it and for its first answer.
+    std::chrono::duration<double> start_limit{60};
+};
+
+/// The worker lives as long as the device. Until the first `begin_case` there is no time limit.
+std::unique_ptr<Device> open_worker_device(const WorkerCommand& command, const DeviceChoice& choice);
+
+/// These two load the plug-in, but open no device.
+std::string ask_backend_name(const WorkerCommand& command, const std::string& plugin);
+std::vector<std::string> ask_device_names(const WorkerCommand& command, const std::string& plugin);
+
+}  // namespace assay
