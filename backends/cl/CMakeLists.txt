@@ -1,0 +1,10 @@
+find_path(ASSAY_OPENCL_INCLUDE_DIR CL/cl.h)
+find_library(ASSAY_OPENCL_LIBRARY OpenCL)
+if(NOT ASSAY_OPENCL_INCLUDE_DIR OR NOT ASSAY_OPENCL_LIBRARY)
+    message(STATUS "assay: leaving out the CL backend, which needs OpenCL's headers and loader (ocl-icd-opencl-dev)")
+    return()
+endif()
+
+assay_gpu_plugin(cl ${ASSAY_OPENCL_LIBRARY})
+target_include_directories(assay_plugin_cl SYSTEM PRIVATE ${ASSAY_OPENCL_INCLUDE_DIR})
+target_compile_definitions(assay_plugin_cl PRIVATE CL_TARGET_OPENCL_VERSION=120)

@@ -1,0 +1,86 @@
+#include "assay/backends/cl/context.hpp"
+
+#include "assay/backends/gpu/source.hpp"
+
+namespace assay::backends::cl {
+namespace {
+
+/// The parameters of a kernel, and the start of its body, which gathers each tensor's into a struct.
+std::string kernel_head(const gpu::Kernel& kernel) {
+    std::string parameters;
+    std::string tensors;
+    for (const gpu::TensorArgument& tensor : kernel.tensors) {
+        parameters += "\n    global uchar* " + tensor.name + "_data,";
+        tensors += "\n    const Tensor " + tensor.name + " = GATHER_TENSOR(" + tensor.name + ");";
+    }
+    constexpr std::array types{"int ", "float ", "int4 "};
+    for (const gpu::ValueArgument& argument : kernel.values) {
+        parameters += std::string("\n    const ") + types.at(argument.value.index()) + argument.name + ",";
+    }
+    parameters.pop_back();
+    return "(" + parameters + ") {" + tensors;
+}
+
+std::string source_of(const gpu::Kernel& kernel) {
+    std::string source = gpu::expand_includes(
+        "#define GROUP_SIZE " + std::to_string(kernel.group_size) + "\n" + kernel.defines +
+        "#include \"prelude/tensor.cl\"\n#include \"" + kernel.name + ".cl\"\n");
+    const std::string_view head = "(ARGUMENTS) {";
+    const size_t at = source.find(head);
+    if (at == std::string::npos) {
+        throw std::logic_error("kernels/" + kernel.name + ".cl has no kernel that takes ARGUMENTS");
+    }
+    return source.replace(at, head.size(), kernel_head(kernel));
+}
+
+}  // namespace
+
+Context::Context(const Place& place) : device_(place.device) {
+    const std::array<cl_context_properties, 3> properties{
+        CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(place.platform), 0};
+    context_ = create<ContextHandle>("clCreateContext", clCreateContext, properties.data(), 1U, &device_,
+                                     nullptr, nullptr);
+    queue_ = create<QueueHandle>("clCreateCommandQueue", clCreateCommandQueue, context_.get(), device_,
+                                 cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE});
+}
+
+BufferHandle Context::allocate(size_t bytes) const {
+    return create<BufferHandle>("clCreateBuffer", clCreateBuffer, context_.get(),
+                                cl_mem_flags{CL_MEM_READ_WRITE}, bytes, nullptr);
+}
+
+const Program& Context::program(const gpu::Kernel& kernel) {
+    const std::string variant = kernel.variant();
+    const auto found = programs_.find(variant);
+    return found != programs_.end() ? found->second : programs_.emplace(variant, build(kernel)).first->second;
+}
+
+KernelHandle Context::instantiate(const Program& program, const gpu::Kernel& kernel) const {
+    auto handle =
+        create<KernelHandle>("clCreateKernel", clCreateKernel, program.handle.get(), kernel.name.c_str());
+    const auto most = query<size_t>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, handle.get(),
+                                    device_, cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
+    if (most < static_cast<size_t>(kernel.group_size)) {
+        throw plugin::Unsupported("the device runs " + kernel.name + " in groups of at most " +
+                                  std::to_string(most) + " items, not " + std::to_string(kernel.group_size));
+    }
+    return handle;
+}
+
+Program Context::build(const gpu::Kernel& kernel) const {
+    Program program{source_of(kernel)};
+    const char* text = program.source.c_str();
+    program.handle = create<ProgramHandle>("clCreateProgramWithSource", clCreateProgramWithSource,
+                                           context_.get(), 1U, &text, nullptr);
+    const cl_int status = clBuildProgram(program.handle.get(), 1, &device_, "", nullptr, nullptr);
+    if (status == CL_BUILD_PROGRAM_FAILURE) {
+        throw std::runtime_error("the driver cannot build " + kernel.name + ": " +
+                                 query<std::string>("clGetProgramBuildInfo", clGetProgramBuildInfo,
+                                                    program.handle.get(), device_,
+                                                    cl_program_build_info{CL_PROGRAM_BUILD_LOG}));
+    }
+    check(status, "clBuildProgram");
+    return program;
+}
+
+}  // namespace assay::backends::cl

@@ -1,0 +1,81 @@
+#include "assay/backends/cl/devices.hpp"
+
+#include <CL/cl_ext.h>
+
+#include <limits>
+
+namespace assay::backends::cl {
+namespace {
+
+/// Calls a clGet...IDs function, which returns `none` for an empty list.
+template <class Id>
+std::vector<Id> list(const char* name, cl_int none, auto function, auto... arguments) {
+    cl_uint count = 0;
+    const cl_int status = function(arguments..., 0, nullptr, &count);
+    if (status != none) {
+        check(status, name);
+    }
+    std::vector<Id> ids(status == none ? 0 : count);
+    if (!ids.empty()) {
+        check(function(arguments..., count, ids.data(), nullptr), name);
+    }
+    return ids;
+}
+
+std::string platform_text(cl_platform_id platform, cl_platform_info what) {
+    return query<std::string>("clGetPlatformInfo", clGetPlatformInfo, platform, what);
+}
+
+/// The name includes the platform's, as two platforms may offer one device.
+gpu::Candidate candidate_at(const Place& place) {
+    const std::string platform = platform_text(place.platform, CL_PLATFORM_NAME);
+    const auto type = device_info<cl_device_type>(place.device, CL_DEVICE_TYPE);
+    return {device_info<std::string>(place.device, CL_DEVICE_NAME) + " (" +
+                (platform == "Portable Computing Language" ? "PoCL" : platform) + ")",
+            (type & CL_DEVICE_TYPE_CPU) != 0   ? gpu::Candidate::cpu
+            : (type & CL_DEVICE_TYPE_GPU) != 0 ? gpu::Candidate::gpu
+                                               : gpu::Candidate::accelerator};
+}
+
+}  // namespace
+
+Devices find_devices() {
+    std::vector<std::pair<gpu::Candidate, Place>> found;
+    for (auto* platform :
+         list<cl_platform_id>("clGetPlatformIDs", CL_PLATFORM_NOT_FOUND_KHR, clGetPlatformIDs)) {
+        for (auto* device : list<cl_device_id>("clGetDeviceIDs", CL_DEVICE_NOT_FOUND, clGetDeviceIDs,
+                                               platform, cl_device_type{CL_DEVICE_TYPE_ALL})) {
+            if (device_info<cl_bool>(device, CL_DEVICE_AVAILABLE) == CL_TRUE &&
+                device_info<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == CL_TRUE) {
+                found.emplace_back(candidate_at({platform, device}), Place{platform, device});
+            }
+        }
+    }
+    // The order of platforms varies, and an index must mean the same in every process.
+    std::ranges::stable_sort(found, {},
+                             [](const auto& entry) { return std::tie(entry.first.kind, entry.first.name); });
+    Devices devices;
+    for (const auto& [candidate, place] : found) {
+        devices.candidates.push_back(candidate);
+        devices.places.push_back(place);
+    }
+    return devices;
+}
+
+std::string driver_of(const Place& place) {
+    return device_info<std::string>(place.device, CL_DRIVER_VERSION) + ", " +
+           device_info<std::string>(place.device, CL_DEVICE_VERSION);
+}
+
+gpu::Limits limits_of(cl_device_id device) {
+    const auto group_size = static_cast<int64_t>(device_info<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+    // A pointer, four strides and three scalars, with padding.
+    constexpr size_t bytes_per_tensor = 64;
+    return {.buffer_bytes = static_cast<int64_t>(device_info<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
+            .groups = std::numeric_limits<int32_t>::max() / group_size,
+            .group_size = group_size,
+            .tensors = static_cast<int64_t>(device_info<size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE) /
+                                            bytes_per_tensor)};
+}
+
+}  // namespace assay::backends::cl

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "assay/backends/cl/api.hpp"
+#include "assay/backends/gpu/device.hpp"
+
+namespace assay::backends::cl {
+
+struct Place {
+    cl_platform_id platform = nullptr;
+    cl_device_id device = nullptr;
+};
+
+/// The usable devices of all platforms. The two lists are in one order.
+struct Devices {
+    std::vector<gpu::Candidate> candidates;
+    std::vector<Place> places;
+};
+
+Devices find_devices();
+
+std::string driver_of(const Place& place);
+gpu::Limits limits_of(cl_device_id device);
+
+}  // namespace assay::backends::cl

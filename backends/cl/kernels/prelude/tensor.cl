@@ -1,0 +1,161 @@
+// Begins every program. Loads and stores up to four elements of a tensor of any type and strides.
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+#define GROUP_INDEX (first_group + (int)get_group_id(0))
+#define ITEM_INDEX ((int)get_local_id(0))
+// Only inlining makes a tensor's type a constant.
+#define INLINE static inline __attribute__((always_inline))
+
+#define F32 1
+#define F16 2
+#define U8 3
+#define S8 4
+#define S16 5
+#define S32 6
+
+#define LANES ((int4)(0, 1, 2, 3))
+
+typedef struct {
+    int4 strides;
+    global uchar* data;
+    int type;
+    int offset;
+    float scale;
+    int zero_point;
+} Tensor;
+
+#define GATHER_TENSOR(t) \
+    { t##_strides, t##_data, t##_TYPE, t##_offset, t##_scale, t##_zero_point }
+
+// Neighbours along the innermost axis: `count` of them from `at`, but no more than four, and perhaps none.
+typedef struct {
+    int4 at;
+    int count;
+} Span;
+
+INLINE Span make_span(int4 at, int count) {
+    const Span span = {at, count};
+    return span;
+}
+
+// The coordinates of a position in row-major order. Beyond the last, the outermost is too large.
+INLINE int4 unravel(int position, int4 sizes) {
+    const int row = position / sizes.w;
+    const int plane = row / sizes.z;
+    const int volume = plane / sizes.y;
+    return (int4)(volume, plane, row, position) - (int4)(0, volume, plane, row) * sizes;
+}
+
+// Lanes beyond the span repeat its last element, so that nothing outside it is touched.
+INLINE int4 indices(Tensor t, Span span) {
+    const int4 steps = span.at * t.strides;
+    return t.offset + steps.x + steps.y + steps.z + steps.w + min(LANES, span.count - 1) * t.strides.w;
+}
+
+INLINE bool is_vector(Tensor t, Span span, int4 i) {
+    return span.count >= 4 && t.strides.w == 1 && (i.x & 3) == 0;
+}
+
+#define AS(T) ((global T*)t.data)
+#define READ(T) \
+    (is_vector(t, span, i) ? AS(T##4)[i.x >> 2] : (T##4)(AS(T)[i.x], AS(T)[i.y], AS(T)[i.z], AS(T)[i.w]))
+#define EACH_LANE(STATEMENT, T) \
+    STATEMENT(T, x);            \
+    if (span.count > 1) {       \
+        STATEMENT(T, y);        \
+    }                           \
+    if (span.count > 2) {       \
+        STATEMENT(T, z);        \
+    }                           \
+    if (span.count > 3) {       \
+        STATEMENT(T, w);        \
+    }
+#define WRITE_LANE(T, lane) AS(T)[i.lane] = (T)value.lane
+#define WRITE_HALF_LANE(T, lane) vstore_half_rte(value.lane, i.lane, AS(T))
+#define WRITE(T)                                    \
+    if (is_vector(t, span, i)) {                    \
+        AS(T##4)[i.x >> 2] = convert_##T##4(value); \
+    } else {                                        \
+        EACH_LANE(WRITE_LANE, T)                    \
+    }
+
+// The stored values of an integer or quantized tensor.
+INLINE int4 load_integers(Tensor t, Span span) {
+    if (span.count <= 0) {
+        return (int4)0;
+    }
+    const int4 i = indices(t, span);
+    switch (t.type) {
+        case U8: return convert_int4(READ(uchar));
+        case S8: return convert_int4(READ(char));
+        case S16: return convert_int4(READ(short));
+        default: return READ(int);
+    }
+}
+
+// The values of a quantized tensor, in units of its scale.
+INLINE int4 load_steps(Tensor t, Span span) {
+    return load_integers(t, span) - t.zero_point;
+}
+
+// The real values of a float or quantized tensor.
+INLINE float4 load(Tensor t, Span span) {
+    if (t.type != F32 && t.type != F16) {
+        return convert_float4(load_steps(t, span)) * t.scale;
+    }
+    if (span.count <= 0) {
+        return (float4)0.0f;
+    }
+    const int4 i = indices(t, span);
+    if (t.type == F32) {
+        return READ(float);
+    }
+    if (is_vector(t, span, i)) {
+        return vloada_half4(i.x >> 2, AS(half));
+    }
+    return (float4)(vload_half(i.x, AS(half)), vload_half(i.y, AS(half)), vload_half(i.z, AS(half)),
+                    vload_half(i.w, AS(half)));
+}
+
+// Keeps the low bits.
+INLINE void store_wrapped(Tensor t, Span span, uint4 value) {
+    if (span.count <= 0) {
+        return;
+    }
+    const int4 i = indices(t, span);
+    if (t.type == S32) {
+        WRITE(uint)
+    } else if (t.type == S16) {
+        WRITE(ushort)
+    } else {
+        WRITE(uchar)
+    }
+}
+
+INLINE void store_saturated(Tensor t, Span span, int4 value) {
+    const int highest = t.type == U8 ? 255 : t.type == S8 ? 127 : t.type == S16 ? 32767 : INT_MAX;
+    store_wrapped(t, span, as_uint4(clamp(value, t.type == U8 ? 0 : -highest - 1, highest)));
+}
+
+// Rounds values that are in units of a quantized tensor's scale.
+INLINE void store_steps(Tensor t, Span span, float4 steps) {
+    // Beyond these limits every value saturates. fmax also turns NaN into a number.
+    const float4 bounded = fmin(fmax(steps, -65536.0f), 65536.0f);
+    store_saturated(t, span, convert_int4(rint(bounded)) + t.zero_point);
+}
+
+// Rounds real values to a float or quantized tensor.
+INLINE void store(Tensor t, Span span, float4 value) {
+    if (t.type != F32 && t.type != F16) {
+        store_steps(t, span, value / t.scale);
+    } else if (span.count > 0) {
+        const int4 i = indices(t, span);
+        if (t.type == F32) {
+            WRITE(float)
+        } else if (is_vector(t, span, i)) {
+            vstorea_half4_rte(value, i.x >> 2, AS(half));
+        } else {
+            EACH_LANE(WRITE_HALF_LANE, half)
+        }
+    }
+}

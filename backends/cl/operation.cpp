@@ -1,0 +1,108 @@
+#include "assay/backends/cl/operation.hpp"
+
+namespace assay::backends::cl {
+namespace {
+
+cl_ulong nanoseconds(const EventHandle& event, cl_profiling_info moment) {
+    return query<cl_ulong>("clGetEventProfilingInfo", clGetEventProfilingInfo, event.get(), moment);
+}
+
+class Operation final : public plugin::DeviceOperation {
+public:
+    Operation(Context& context, gpu::Job job) : queue_(context.queue()), job_(std::move(job)) {
+        for (const gpu::BufferPlan& plan : job_.buffers()) {
+            buffers_.push_back(context.allocate(plan.bytes));
+            if (!plan.contents.empty()) {
+                upload(buffers_.size() - 1, plan.contents.data());
+            }
+        }
+        for (const gpu::Launch& launch : job_.launches()) {
+            const Program& program = context.program(launch.kernel);
+            steps_.push_back({&launch, &program, context.instantiate(program, launch.kernel)});
+            set_arguments(steps_.back().kernel.get(), launch.kernel);
+        }
+    }
+
+    void upload(size_t buffer, const void* bytes) override {
+        check(clEnqueueWriteBuffer(queue_, buffers_.at(buffer).get(), CL_TRUE, 0,
+                                   job_.buffers().at(buffer).bytes, bytes, 0, nullptr, nullptr),
+              "clEnqueueWriteBuffer");
+    }
+
+    void download(size_t buffer, void* bytes) override {
+        check(clEnqueueReadBuffer(queue_, buffers_.at(buffer).get(), CL_TRUE, 0,
+                                  job_.buffers().at(buffer).bytes, bytes, 0, nullptr, nullptr),
+              "clEnqueueReadBuffer");
+    }
+
+    void run() override {
+        events_.clear();
+        for (const Step& step : steps_) {
+            const auto group_size = static_cast<size_t>(step.launch->kernel.group_size);
+            const size_t items = static_cast<size_t>(step.launch->groups) * group_size;
+            cl_event event = nullptr;
+            check(clEnqueueNDRangeKernel(queue_, step.kernel.get(), 1, nullptr, &items, &group_size, 0,
+                                         nullptr, &event),
+                  "clEnqueueNDRangeKernel");
+            events_.emplace_back(event);
+        }
+        check(clFinish(queue_), "clFinish");
+        // clFinish need not report a kernel that ended abnormally.
+        for (const EventHandle& event : events_) {
+            const auto status = query<cl_int>("clGetEventInfo", clGetEventInfo, event.get(),
+                                              cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
+            check(std::min(status, CL_SUCCESS), "a kernel");
+        }
+    }
+
+    double device_seconds() override {
+        cl_ulong total = 0;
+        for (const EventHandle& event : events_) {
+            total +=
+                nanoseconds(event, CL_PROFILING_COMMAND_END) - nanoseconds(event, CL_PROFILING_COMMAND_START);
+        }
+        return total == 0 ? -1 : static_cast<double>(total) * 1e-9;
+    }
+
+    std::vector<plugin::KernelLaunch> kernels() const override {
+        std::vector<plugin::KernelLaunch> launches(steps_.size());
+        std::ranges::transform(steps_, launches.begin(),
+                               [](const Step& step) { return step.launch->describe(step.program->source); });
+        return launches;
+    }
+
+private:
+    struct Step {
+        const gpu::Launch* launch;
+        const Program* program;
+        KernelHandle kernel;
+    };
+
+    void set_arguments(cl_kernel handle, const gpu::Kernel& kernel) const {
+        cl_uint position = 0;
+        const auto set = [&](const auto& value) {
+            // NOLINTNEXTLINE(bugprone-sizeof-expression): a buffer is passed as its handle, a pointer.
+            check(clSetKernelArg(handle, position++, sizeof value, &value), "clSetKernelArg");
+        };
+        for (const gpu::TensorArgument& tensor : kernel.tensors) {
+            set(buffers_.at(tensor.view.buffer).get());
+        }
+        for (const gpu::ValueArgument& argument : kernel.values) {
+            std::visit(set, argument.value);
+        }
+    }
+
+    cl_command_queue queue_;
+    gpu::Job job_;
+    std::vector<BufferHandle> buffers_;
+    std::vector<Step> steps_;
+    std::vector<EventHandle> events_;
+};
+
+}  // namespace
+
+std::unique_ptr<plugin::DeviceOperation> make_operation(Context& context, gpu::Job job) {
+    return std::make_unique<Operation>(context, std::move(job));
+}
+
+}  // namespace assay::backends::cl

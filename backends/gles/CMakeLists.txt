@@ -1,0 +1,12 @@
+find_path(ASSAY_EGL_INCLUDE_DIR EGL/egl.h)
+find_path(ASSAY_GLES_INCLUDE_DIR GLES3/gl31.h)
+find_library(ASSAY_EGL_LIBRARY EGL)
+find_library(ASSAY_GLES_LIBRARY GLESv2)
+if(NOT (ASSAY_EGL_INCLUDE_DIR AND ASSAY_GLES_INCLUDE_DIR AND ASSAY_EGL_LIBRARY AND ASSAY_GLES_LIBRARY))
+    message(STATUS "assay: leaving out the GLES backend, which needs EGL and GLES 3.1 (libegl-dev, libgles-dev)")
+    return()
+endif()
+
+assay_gpu_plugin(gles ${ASSAY_EGL_LIBRARY} ${ASSAY_GLES_LIBRARY})
+target_include_directories(assay_plugin_gles SYSTEM PRIVATE ${ASSAY_EGL_INCLUDE_DIR} ${ASSAY_GLES_INCLUDE_DIR})
+target_compile_definitions(assay_plugin_gles PRIVATE EGL_NO_X11)

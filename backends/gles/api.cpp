@@ -1,0 +1,40 @@
+#include "assay/backends/gles/api.hpp"
+
+#include <sstream>
+#include <stdexcept>
+
+namespace assay::backends::gles {
+
+void check(const char* doing) {
+    const GLenum error = glGetError();
+    if (error == GL_NO_ERROR) {
+        return;
+    }
+    // Each kind of error has a flag of its own, which must not fail the next case. A lost context sets its
+    // flag again and again.
+    for (int kinds = 0; kinds < 8 && glGetError() != GL_NO_ERROR; ++kinds) {
+    }
+    std::ostringstream message;
+    message << "GLES failed with error 0x" << std::hex << error
+            << (error == GL_OUT_OF_MEMORY ? " (GL_OUT_OF_MEMORY)" : "") << " while " << doing;
+    throw std::runtime_error(message.str());
+}
+
+std::string text(GLenum what) {
+    const GLubyte* answer = glGetString(what);
+    check("describing the device");
+    return answer != nullptr ? reinterpret_cast<const char*>(answer) : "";
+}
+
+GLint64 limit(GLenum what) {
+    GLint64 answer = 0;
+    glGetInteger64v(what, &answer);
+    check("reading a limit");
+    return answer;
+}
+
+bool lists(const std::string& extensions, const std::string& name) {
+    return (" " + extensions + " ").find(" " + name + " ") != std::string::npos;
+}
+
+}  // namespace assay::backends::gles

@@ -1,0 +1,137 @@
+#include "assay/backends/gles/context.hpp"
+
+#include <EGL/eglext.h>
+
+#include <sstream>
+
+#include "assay/backends/gles/api.hpp"
+
+namespace assay::backends::gles {
+namespace {
+
+void check_egl(bool succeeded, const char* function) {
+    if (!succeeded) {
+        std::ostringstream message;
+        message << function << " failed with error 0x" << std::hex << eglGetError();
+        throw std::runtime_error(message.str());
+    }
+}
+
+/// Null unless EGL lists the extension that the function belongs to.
+template <class Function>
+Function client_function(const char* extension, const char* name) {
+    const char* extensions = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+    const bool listed = extensions != nullptr && lists(extensions, extension);
+    return listed ? reinterpret_cast<Function>(eglGetProcAddress(name)) : nullptr;
+}
+
+std::vector<EGLDisplay> device_displays() {
+    const auto query =
+        client_function<PFNEGLQUERYDEVICESEXTPROC>("EGL_EXT_platform_device", "eglQueryDevicesEXT");
+    const auto open = client_function<PFNEGLGETPLATFORMDISPLAYEXTPROC>("EGL_EXT_platform_device",
+                                                                       "eglGetPlatformDisplayEXT");
+    EGLint count = 0;
+    if (query == nullptr || open == nullptr || query(0, nullptr, &count) == EGL_FALSE || count == 0) {
+        return {};
+    }
+    std::vector<EGLDeviceEXT> devices(count);
+    check_egl(query(count, devices.data(), &count) == EGL_TRUE, "eglQueryDevicesEXT");
+    std::vector<EGLDisplay> displays(count);
+    std::transform(devices.begin(), devices.begin() + count, displays.begin(),
+                   [&](EGLDeviceEXT device) { return open(EGL_PLATFORM_DEVICE_EXT, device, nullptr); });
+    return displays;
+}
+
+/// For a driver that cannot list its devices, as on most boards and phones.
+EGLDisplay sole_display() {
+    const auto open = client_function<PFNEGLGETPLATFORMDISPLAYEXTPROC>("EGL_MESA_platform_surfaceless",
+                                                                       "eglGetPlatformDisplayEXT");
+    return open != nullptr ? open(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr)
+                           : eglGetDisplay(EGL_DEFAULT_DISPLAY);
+}
+
+/// Only a context knows the name of its device.
+void probe(EGLDisplay display, Devices& devices) {
+    try {
+        const Context context(display);
+        devices.candidates.emplace_back(text(GL_RENDERER), gpu::Candidate::gpu);
+        devices.displays.push_back(display);
+    } catch (const std::runtime_error& error) {
+        devices.refusal = error.what();
+    }
+}
+
+GLint first_axis_limit(GLenum what) {
+    GLint answer = 0;
+    glGetIntegeri_v(what, 0, &answer);
+    check("reading a limit");
+    return answer;
+}
+
+}  // namespace
+
+// A display is never terminated: it is one for the whole process, and others may be using it.
+Context::Context(EGLDisplay display) : display_(display) {
+    check_egl(eglInitialize(display, nullptr, nullptr) == EGL_TRUE, "eglInitialize");
+    check_egl(eglBindAPI(EGL_OPENGL_ES_API) == EGL_TRUE, "eglBindAPI");
+
+    const std::array<EGLint, 5> wanted{EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT, EGL_SURFACE_TYPE, 0,
+                                       EGL_NONE};
+    EGLConfig config = nullptr;
+    EGLint count = 0;
+    check_egl(eglChooseConfig(display, wanted.data(), &config, 1, &count) == EGL_TRUE, "eglChooseConfig");
+    if (count == 0) {
+        throw std::runtime_error("EGL has no configuration for GLES 3");
+    }
+
+    const std::array<EGLint, 5> version{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 1, EGL_NONE};
+    context_ = eglCreateContext(display, config, EGL_NO_CONTEXT, version.data());
+    check_egl(context_ != EGL_NO_CONTEXT, "eglCreateContext for GLES 3.1");
+    try {
+        make_current();
+    } catch (...) {
+        eglDestroyContext(display_, context_);
+        throw;
+    }
+}
+
+Context::~Context() {
+    if (eglGetCurrentContext() == context_) {
+        eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    }
+    eglDestroyContext(display_, context_);
+}
+
+void Context::make_current() const {
+    check_egl(try_make_current(), "eglMakeCurrent");
+}
+
+bool Context::try_make_current() const noexcept {
+    return eglGetCurrentContext() == context_ ||
+           eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE;
+}
+
+const Devices& find_devices() {
+    static const Devices all = [] {
+        Devices devices;
+        for (EGLDisplay display : device_displays()) {
+            probe(display, devices);
+        }
+        if (devices.displays.empty()) {
+            probe(sole_display(), devices);
+        }
+        return devices;
+    }();
+    return all;
+}
+
+gpu::Limits current_limits() {
+    return {.buffer_bytes = limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE) / 4 * 4,
+            .groups = first_axis_limit(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
+            .group_size = std::min<int64_t>(first_axis_limit(GL_MAX_COMPUTE_WORK_GROUP_SIZE),
+                                            limit(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS)),
+            .tensors = std::min(limit(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
+                                limit(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS))};
+}
+
+}  // namespace assay::backends::gles

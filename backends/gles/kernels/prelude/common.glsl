@@ -1,0 +1,82 @@
+// Begins every program. load.glsl and store.glsl build each tensor's functions from these.
+precision highp float;
+precision highp int;
+layout(local_size_x = GROUP_SIZE) in;
+
+#define GROUP_INDEX (first_group + int(gl_WorkGroupID.x))
+#define ITEM_INDEX int(gl_LocalInvocationID.x)
+
+// The last two digits count the bits, and a hundreds digit of 1 is a sign.
+#define U8 8
+#define S8 108
+#define S16 116
+#define S32 132
+#define F16 216
+#define F32 232
+#define BITS(type) (type % 100)
+
+const ivec4 LANES = ivec4(0, 1, 2, 3);
+
+// Neighbours along the innermost axis: `count` of them from `at`, but no more than four, and perhaps none.
+struct Span {
+    ivec4 at;
+    int count;
+};
+
+// The coordinates of a position in row-major order. Beyond the last, the outermost is too large.
+ivec4 unravel(int position, ivec4 sizes) {
+    int row = position / sizes.w;
+    int plane = row / sizes.z;
+    int volume = plane / sizes.y;
+    return ivec4(volume, plane, row, position) - ivec4(0, volume, plane, row) * sizes;
+}
+
+// Lanes beyond the span repeat its last element, so that nothing outside it is touched.
+ivec4 indices(int offset, ivec4 strides, Span span) {
+    ivec4 steps = span.at * strides;
+    return offset + steps.x + steps.y + steps.z + steps.w + min(LANES, span.count - 1) * strides.w;
+}
+
+// Whether four elements fill whole, aligned words.
+bool is_vector(ivec4 i) {
+    return (i.x & 3) == 0 && i == i.x + LANES;
+}
+
+ivec4 word_of(int bits, ivec4 i) {
+    return i >> (bits == 8 ? 2 : bits == 16 ? 1 : 0);
+}
+
+uvec4 shift_of(int bits, ivec4 i) {
+    return uvec4(i) * uint(bits) & 31u;
+}
+
+uint mask_of(int bits) {
+    return 0xffffffffu >> (32 - bits);
+}
+
+// The values of elements whose bits are the lowest of `words`.
+ivec4 to_integers(int type, uvec4 words) {
+    int spare = 32 - BITS(type);
+    return type == U8 ? ivec4(words & 255u) : ivec4(words << spare) >> spare;
+}
+
+vec4 from_halves(uvec4 words) {
+    uvec2 pairs = (words.xz & 0xffffu) | (words.yw << 16);
+    return vec4(unpackHalf2x16(pairs.x), unpackHalf2x16(pairs.y));
+}
+
+// Rounds to nearest even, which packHalf2x16 does not promise.
+uvec4 to_halves(vec4 value) {
+    uvec4 bits = floatBitsToUint(value);
+    uvec4 size = bits & 0x7fffffffu;
+    // Changes the exponent's bias from 127 to 15. A carry out of the significand raises the exponent.
+    uvec4 normal = min((size - 0x38000000u + 0xfffu + ((size >> 13) & 1u)) >> 13, 0x7c00u);
+    uvec4 subnormal = uvec4(roundEven(min(abs(value), 1.0) * 16777216.0));
+    uvec4 number = mix(normal, subnormal, lessThan(size, uvec4(0x38800000u)));
+    return mix(number, uvec4(0x7e00u), greaterThan(size, uvec4(0x7f800000u))) | ((bits >> 16) & 0x8000u);
+}
+
+ivec4 saturate_to(int type, ivec4 value) {
+    int highest = int(mask_of(type == U8 ? 8 : BITS(type) - 1));
+    return clamp(value, type == U8 ? 0 : -highest - 1, highest);
+}

@@ -1,0 +1,54 @@
+// Reads up to four elements of TENSOR, whatever its type and strides.
+
+layout(std430, binding = TENSOR_WORDS) TENSOR_ACCESS buffer TENSOR_word_block {
+    uint TENSOR_words[];
+};
+#ifdef TENSOR_VECTORS
+layout(std430, binding = TENSOR_VECTORS) TENSOR_ACCESS buffer TENSOR_vector_block {
+    uvec4 TENSOR_vectors[];
+};
+#endif
+
+// Each element in the lowest bits of a word. The other bits may be anything.
+uvec4 TENSOR_load_bits(ivec4 strides, Span span) {
+    if (span.count <= 0) {
+        return uvec4(0u);
+    }
+    ivec4 i = indices(TENSOR_offset, strides, span);
+    ivec4 w = word_of(BITS(TENSOR_TYPE), i);
+    uvec4 words;
+    if (is_vector(i)) {
+#if BITS(TENSOR_TYPE) == 8
+        words = uvec4(TENSOR_words[w.x]);
+#elif BITS(TENSOR_TYPE) == 16
+        words = uvec2(TENSOR_words[w.x], TENSOR_words[w.x + 1]).xxyy;
+#elif defined(TENSOR_VECTORS)
+        words = TENSOR_vectors[w.x >> 2];
+#else
+        words = uvec4(TENSOR_words[w.x], TENSOR_words[w.x + 1], TENSOR_words[w.x + 2], TENSOR_words[w.x + 3]);
+#endif
+    } else {
+        words = uvec4(TENSOR_words[w.x], TENSOR_words[w.y], TENSOR_words[w.z], TENSOR_words[w.w]);
+    }
+    return words >> shift_of(BITS(TENSOR_TYPE), i);
+}
+
+// The stored values of an integer or quantized tensor.
+ivec4 TENSOR_load_integers(Span span) {
+    return to_integers(TENSOR_TYPE, TENSOR_load_bits(TENSOR_strides, span));
+}
+
+// Floats as they are, and quantized values in units of their scale.
+#if TENSOR_TYPE == F32
+#define TENSOR_DECODE(bits) uintBitsToFloat(bits)
+#elif TENSOR_TYPE == F16
+#define TENSOR_DECODE(bits) from_halves(bits)
+#else
+#define TENSOR_DECODE(bits) (to_integers(TENSOR_TYPE, bits) - TENSOR_zero_point)
+#endif
+
+// The real values of a float or quantized tensor.
+vec4 TENSOR_load(Span span) {
+    vec4 value = vec4(TENSOR_DECODE(TENSOR_load_bits(TENSOR_strides, span)));
+    return TENSOR_TYPE == F32 || TENSOR_TYPE == F16 ? value : value * TENSOR_scale;
+}

@@ -1,0 +1,33 @@
+#include "assay/backends/gles/session.hpp"
+
+namespace assay::backends::gles {
+namespace {
+
+class Device : public gpu::Device {
+public:
+    Device(const assay_options& options, assay_device_info& info) {
+        const Devices& devices = find_devices();
+        const size_t chosen = gpu::choose_device(
+            devices.candidates, options.device,
+            "no GLES 3.1 device (" + devices.refusal +
+                "): install the GPU's driver, or libegl-mesa0 and libgl1-mesa-dri to run on the CPU");
+        session_ = std::make_unique<Session>(devices.displays[chosen]);
+        describe(info, text(GL_RENDERER), text(GL_VERSION), "gles", session_->limits());
+    }
+
+    static std::vector<std::string> names() { return gpu::names_of(find_devices().candidates); }
+
+    std::unique_ptr<plugin::DeviceOperation> configure(const Call& call) {
+        return session_->make_operation(plan(call));
+    }
+
+private:
+    std::unique_ptr<Session> session_;
+};
+
+}  // namespace
+}  // namespace assay::backends::gles
+
+const assay_backend* assay_plugin() {
+    return assay::plugin::backend_of<assay::backends::gles::Device>("GLES");
+}

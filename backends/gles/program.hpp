@@ -1,0 +1,27 @@
+#pragma once
+
+#include "assay/backends/gles/api.hpp"
+#include "assay/backends/gpu/kernel.hpp"
+
+namespace assay::backends::gles {
+
+/// One variant of a kernel, compiled and linked.
+class Program {
+public:
+    /// `most_blocks` is how many storage blocks the device gives a shader.
+    Program(const gpu::Kernel& kernel, int64_t most_blocks);
+
+    const std::string& source() const { return source_; }
+    /// `launch` has this variant, and its views count in `buffers`.
+    void dispatch(const gpu::Launch& launch, const std::vector<Object>& buffers) const;
+
+private:
+    /// For each binding point, the position of its tensor among the kernel's.
+    std::vector<size_t> bindings_;
+    std::string source_;
+    Object program_;
+    /// For each of the kernel's values; -1, which GLES ignores, if the shader does not use it.
+    std::vector<GLint> locations_;
+};
+
+}  // namespace assay::backends::gles

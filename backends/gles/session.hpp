@@ -1,0 +1,30 @@
+#pragma once
+
+#include "assay/backends/gles/context.hpp"
+#include "assay/backends/gles/program.hpp"
+#include "assay/backends/gles/timer.hpp"
+
+namespace assay::backends::gles {
+
+/// An open device, and what its operations share.
+class Session {
+public:
+    explicit Session(EGLDisplay display) : context_(display) {}
+    ~Session();
+
+    const gpu::Limits& limits() const { return limits_; }
+    std::unique_ptr<plugin::DeviceOperation> make_operation(gpu::Job job);
+
+private:
+    class Operation;
+
+    /// Builds each variant once.
+    const Program& program(const gpu::Kernel& kernel);
+
+    Context context_;
+    gpu::Limits limits_ = current_limits();
+    Timer timer_;
+    std::map<std::string, Program> programs_;
+};
+
+}  // namespace assay::backends::gles

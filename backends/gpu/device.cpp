@@ -1,0 +1,69 @@
+#include "assay/backends/gpu/device.hpp"
+
+#include <cctype>
+#include <charconv>
+
+namespace assay::backends::gpu {
+namespace {
+
+bool contains(std::string_view text, std::string_view part) {
+    const auto same = [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); };
+    return part.empty() ||
+           std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
+}
+
+bool matches(const Candidate& candidate, size_t position, std::string_view wanted) {
+    if (wanted.empty() || wanted.find_first_not_of("0123456789") != std::string_view::npos) {
+        return contains(candidate.name, wanted);
+    }
+    size_t index = 0;
+    const auto parsed = std::from_chars(wanted.data(), wanted.data() + wanted.size(), index);
+    return parsed.ec == std::errc() && index == position;
+}
+
+}  // namespace
+
+Candidate::Candidate(std::string device_name, Kind claimed) : name(std::move(device_name)), kind(claimed) {
+    if (contains(name, "llvmpipe")) {
+        kind = mesa_llvmpipe;
+    } else if (contains(name, "softpipe")) {
+        kind = mesa_softpipe;
+    }
+}
+
+size_t choose_device(const std::vector<Candidate>& candidates, std::string_view wanted,
+                     const std::string& advice) {
+    if (candidates.empty()) {
+        throw plugin::Unsupported(advice);
+    }
+    std::optional<size_t> best;
+    std::string found;
+    for (size_t position = 0; position < candidates.size(); ++position) {
+        const Candidate& candidate = candidates[position];
+        if (matches(candidate, position, wanted) && (!best || candidate.kind < candidates[*best].kind)) {
+            best = position;
+        }
+        found += (position == 0 ? "" : "; ") + std::to_string(position) + ": " + candidate.name;
+    }
+    if (!best) {
+        throw plugin::Unsupported("no device matches \"" + std::string(wanted) + "\" among " + found);
+    }
+    return *best;
+}
+
+std::vector<std::string> names_of(const std::vector<Candidate>& candidates) {
+    std::vector<std::string> names(candidates.size());
+    std::ranges::transform(candidates, names.begin(), &Candidate::name);
+    return names;
+}
+
+void Device::describe(assay_device_info& info, const std::string& name, const std::string& driver,
+                      const char* profile, const Limits& limits) {
+    assay_set_text(&info.name, name.c_str());
+    assay_set_text(&info.driver, driver.c_str());
+    assay_set_text(&info.profile, profile);
+    info.takes_strides = 1;
+    limits_ = limits;
+}
+
+}  // namespace assay::backends::gpu

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "assay/backends/gpu/job.hpp"
+
+namespace assay::backends::gpu {
+
+/// Runs a kernel that uses prelude/elementwise over the shape of its last tensor, to which the others
+/// broadcast. Any rank and any strides will do.
+void launch_elementwise(Job& job, const Kernel& kernel);
+
+/// Copies the bits of each element.
+void copy(Job& job, View from, View to);
+
+/// `tensor` as a matrix whose rows are counted by the axes before `first_column_axis`. If padding lies
+/// between axes that must be merged, this is a dense copy.
+View as_matrix(Job& job, const Tensor& tensor, int first_column_axis);
+
+/// The scales of a quantized tensor, in a shape that broadcasts to it.
+View scales_of(Job& job, const Tensor& quantized);
+
+}  // namespace assay::backends::gpu

@@ -1,0 +1,81 @@
+#include "assay/backends/gpu/job.hpp"
+
+#include <limits>
+
+namespace assay::backends::gpu {
+namespace {
+
+/// Leaves room for the indices that idle items work out and never use.
+constexpr int64_t most_elements = std::numeric_limits<int32_t>::max() - (1 << 16);
+
+void check_limit(int64_t wanted, int64_t limit, const char* what) {
+    if (wanted > limit) {
+        throw plugin::Unsupported("needs " + std::to_string(wanted) + " " + what + ", and the limit is " +
+                                  std::to_string(limit));
+    }
+}
+
+}  // namespace
+
+Job::Job(const Call& call, const Limits& limits) : limits_(limits) {
+    for (const size_t bytes : call.buffer_sizes()) {
+        add_buffer(bytes);
+    }
+    Operators::build(*this, call);
+}
+
+View Job::scratch(assay_type type, const Dims& shape) {
+    View view(buffers_.size(), type, shape);
+    check_reach(view);
+    add_buffer(static_cast<size_t>(view.end() * view.element_size()));
+    return view;
+}
+
+View Job::constant(std::span<const float> values) {
+    return filled(ASSAY_F32, std::ssize(values), values.data());
+}
+
+View Job::zero(assay_type type) {
+    const int32_t bits = 0;
+    return filled(type, 1, &bits);
+}
+
+View Job::one(assay_type float_type) {
+    const uint16_t half = 0x3c00;
+    return float_type == ASSAY_F16 ? filled(ASSAY_F16, 1, &half) : constant(std::array{1.0F});
+}
+
+void Job::launch(Kernel kernel, int64_t groups) {
+    check_limit(kernel.group_size, limits_.group_size, "items in a work group");
+    check_limit(std::ssize(kernel.tensors), limits_.tensors, "buffers in one kernel");
+    for (const auto& [name, view, written] : kernel.tensors) {
+        check_reach(view);
+        kernel.integers(name + "_strides", view.strides, 0)
+            .integer(name + "_offset", view.offset)
+            .real(name + "_scale", view.scale)
+            .integer(name + "_zero_point", view.zero_point);
+    }
+    for (int64_t first = 0; first < groups; first += limits_.groups) {
+        launches_.push_back({kernel, std::min(groups - first, limits_.groups)});
+        launches_.back().kernel.integer("first_group", first);
+    }
+}
+
+View Job::filled(assay_type type, int64_t count, const void* bytes) {
+    View view = scratch(type, {count});
+    const auto* first = static_cast<const std::byte*>(bytes);
+    buffers_.back().contents.assign(first, first + buffers_.back().bytes);
+    return view;
+}
+
+void Job::add_buffer(size_t bytes) {
+    check_limit(static_cast<int64_t>(bytes), limits_.buffer_bytes, "bytes in one buffer");
+    buffers_.push_back({bytes});
+}
+
+void Job::check_reach(const View& view) const {
+    check_limit(view.end(), most_elements, "elements in one buffer");
+    check_limit(view.end() * view.element_size(), limits_.buffer_bytes, "bytes in one buffer");
+}
+
+}  // namespace assay::backends::gpu

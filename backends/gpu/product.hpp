@@ -1,0 +1,20 @@
+// Matrix products, in two steps: the sums, and what becomes of them.
+#pragma once
+
+#include "assay/backends/gpu/job.hpp"
+
+namespace assay::backends::gpu {
+
+/// The dense sums [..., m, n] of `left` [..., m, k] times `right` [..., k, n], with any strides. Up to two
+/// leading axes broadcast. Floats give F32, and 8-bit values, less their zero points, S32.
+View multiply(Job& job, const View& left, const View& right);
+
+/// output = activation((sums + bias) x factors), where all broadcast to `output`. The bias of integer sums
+/// is S32, and the factors are F32.
+void finish_sums(Job& job, const View& sums, const View& bias, const View& factors,
+                 const Activation& activation, const View& output);
+
+/// The real value of 1 in a sum of `input` times `weights`: a vector over the channels, or of one element.
+View sum_units(Job& job, const Tensor& input, const Tensor& weights);
+
+}  // namespace assay::backends::gpu

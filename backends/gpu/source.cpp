@@ -1,0 +1,51 @@
+#include "assay/backends/gpu/source.hpp"
+
+#include <set>
+#include <sstream>
+#include <stdexcept>
+
+namespace assay::backends::gpu {
+namespace {
+
+constexpr std::string_view include = "#include \"";
+constexpr std::string_view alias = "\" as ";
+constexpr std::string_view placeholder = "TENSOR";
+
+std::string included_text(const std::string& line) {
+    const size_t path_end = line.find('"', include.size());
+    const std::string path = line.substr(include.size(), path_end - include.size());
+    const auto file = kernel_files().find(path);
+    if (file == kernel_files().end()) {
+        throw std::logic_error("there is no file kernels/" + path);
+    }
+    std::string text(file->second);
+    if (line.find(alias) == path_end) {
+        const std::string name = line.substr(path_end + alias.size());
+        for (size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos; at += name.size()) {
+            text.replace(at, placeholder.size(), name);
+        }
+    }
+    return text;
+}
+
+void expand(const std::string& text, std::set<std::string>& included, std::string& result) {
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+        if (!line.starts_with(include)) {
+            result += line + "\n";
+        } else if (included.insert(line).second) {
+            expand(included_text(line), included, result);
+        }
+    }
+}
+
+}  // namespace
+
+std::string expand_includes(std::string_view text) {
+    std::set<std::string> included;
+    std::string result;
+    expand(std::string(text), included, result);
+    return result;
+}
+
+}  // namespace assay::backends::gpu
