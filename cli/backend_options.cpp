@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "assay/cli/values.hpp"
 #include "assay/framework/core/error.hpp"
@@ -36,6 +37,12 @@ BackendChoice& backend_named(std::vector<BackendChoice>& backends, const std::st
     throw InputError(fmt::format("{}: there is no backend '{}'; expected {}", flag, name, one_of(names)));
 }
 
+/// On a target the built-in plug-ins lie as they do here: in plugins/, next to the worker.
+std::string plugin_beside_worker(const BackendSpec& spec) {
+    using std::filesystem::path;
+    return path(spec.worker).parent_path() / "plugins" / path(spec.plugin).filename();
+}
+
 /// Returns whether each of the cases begins with a backend.
 bool require_backends_of(const std::vector<std::string>& case_names, std::vector<BackendChoice>& backends) {
     bool all = true;
@@ -63,7 +70,7 @@ void BackendOptions::declare(Options& options) {
                   append(plugins_));
     device_.declare(options, "TEXT", "An index or a part of the name. Default: a GPU before a CPU");
     launcher_.declare(options, "COMMAND", "What starts the worker, such as 'ssh board'");
-    worker_.declare(options, "PATH", "Where assay-worker is on the target");
+    worker_.declare(options, "PATH", "Where assay-worker is on the target, with plugins/ beside it");
     profile_.declare(options, "PROFILE", "The precision profile to judge by, in place of the declared one",
                      [](const std::string& text) { Profile::parse(text); });
     options.value("--threads", "N", "Threads for a CPU backend; 0 is one for each core. Default: 1",
@@ -96,7 +103,10 @@ std::vector<BackendChoice> BackendOptions::choose(const std::vector<std::string>
 std::vector<BackendChoice> BackendOptions::known_backends() const {
     std::vector<BackendChoice> backends;
     for (const BackendSpec& spec : built_in_backends()) {
-        backends.push_back(set_up(spec, spec.name));
+        BackendSpec& chosen = backends.emplace_back(set_up(spec, spec.name)).spec;
+        if (launcher_.find(spec.name) && worker_.find(spec.name)) {
+            chosen.plugin = plugin_beside_worker(chosen);
+        }
     }
     for (const std::string& text : plugins_) {
         BackendChoice plugin = choose_plugin(text);
