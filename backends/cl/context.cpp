@@ -55,18 +55,6 @@ const Program& Context::program(const gpu::Kernel& kernel) {
     return found != programs_.end() ? found->second : programs_.emplace(variant, build(kernel)).first->second;
 }
 
-KernelHandle Context::instantiate(const Program& program, const gpu::Kernel& kernel) const {
-    auto handle =
-        create<KernelHandle>("clCreateKernel", clCreateKernel, program.handle.get(), kernel.name.c_str());
-    const auto most = query<size_t>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, handle.get(),
-                                    device_, cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
-    if (most < static_cast<size_t>(kernel.group_size)) {
-        throw plugin::Unsupported("the device runs " + kernel.name + " in groups of at most " +
-                                  std::to_string(most) + " items, not " + std::to_string(kernel.group_size));
-    }
-    return handle;
-}
-
 Program Context::build(const gpu::Kernel& kernel) const {
     Program program{source_of(kernel)};
     const char* text = program.source.c_str();

@@ -18,8 +18,6 @@ public:
     BufferHandle allocate(size_t bytes) const;
     /// Builds each variant once. Its parameters are the tensors' buffers and then the values, in order.
     const Program& program(const gpu::Kernel& kernel);
-    /// Throws plugin::Unsupported if the device cannot run a whole group of it.
-    KernelHandle instantiate(const Program& program, const gpu::Kernel& kernel) const;
 
 private:
     Program build(const gpu::Kernel& kernel) const;

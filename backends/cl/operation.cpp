@@ -18,7 +18,9 @@ public:
         }
         for (const gpu::Launch& launch : job_.launches()) {
             const Program& program = context.program(launch.kernel);
-            steps_.push_back({&launch, &program, context.instantiate(program, launch.kernel)});
+            steps_.push_back({&launch, &program,
+                              create<KernelHandle>("clCreateKernel", clCreateKernel, program.handle.get(),
+                                                   launch.kernel.name.c_str())});
             set_arguments(steps_.back().kernel.get(), launch.kernel);
         }
     }
@@ -38,6 +40,7 @@ public:
     void run() override {
         events_.clear();
         for (const Step& step : steps_) {
+            // CL_KERNEL_WORK_GROUP_SIZE is not asked: rusticl 22.3 answers 32, and runs larger groups.
             const auto group_size = static_cast<size_t>(step.launch->kernel.group_size);
             const size_t items = static_cast<size_t>(step.launch->groups) * group_size;
             cl_event event = nullptr;

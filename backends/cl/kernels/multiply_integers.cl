@@ -25,7 +25,8 @@ KERNEL void multiply_integers(ARGUMENTS) {
     const uint4 product = x_size * y_size;
 
     uint4 low = product + rounding_offset(rounding, (uint)divisor, product, negative);
-    uint4 high = mul_hi(x_size, y_size) + (low < product ? (uint4)1 : (uint4)0);
+    // The offset is small, so it has carried exactly if it has cleared the top bit.
+    uint4 high = mul_hi(x_size, y_size) + ((product & ~low) >> 31u);
     // Only the products of S32 have a high word, and their divisor is a power of two.
     const uint shift = 31 - clz((uint)divisor);
     low = (low / (uint)divisor) | (high << 1u << (31 - shift));

@@ -3,8 +3,12 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #define GROUP_INDEX (first_group + (int)get_group_id(0))
 #define ITEM_INDEX ((int)get_local_id(0))
-// Only inlining makes a tensor's type a constant.
+// Only inlining makes a tensor's type a constant. OpenCL C 1.1, where Clover stops, has no `static`.
+#if __OPENCL_C_VERSION__ >= 120
 #define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE __attribute__((always_inline))
+#endif
 
 #define F32 1
 #define F16 2
@@ -49,7 +53,9 @@ INLINE int4 unravel(int position, int4 sizes) {
 // Lanes beyond the span repeat its last element, so that nothing outside it is touched.
 INLINE int4 indices(Tensor t, Span span) {
     const int4 steps = span.at * t.strides;
-    return t.offset + steps.x + steps.y + steps.z + steps.w + min(LANES, span.count - 1) * t.strides.w;
+    // Oclgrind 21.10 gets an integer min or clamp wrong if it mixes vectors and scalars.
+    const int4 lanes = min(LANES, (int4)(span.count - 1));
+    return t.offset + steps.x + steps.y + steps.z + steps.w + lanes * t.strides.w;
 }
 
 INLINE bool is_vector(Tensor t, Span span, int4 i) {
@@ -134,7 +140,8 @@ INLINE void store_wrapped(Tensor t, Span span, uint4 value) {
 
 INLINE void store_saturated(Tensor t, Span span, int4 value) {
     const int highest = t.type == U8 ? 255 : t.type == S8 ? 127 : t.type == S16 ? 32767 : INT_MAX;
-    store_wrapped(t, span, as_uint4(clamp(value, t.type == U8 ? 0 : -highest - 1, highest)));
+    const int lowest = t.type == U8 ? 0 : -highest - 1;
+    store_wrapped(t, span, as_uint4(clamp(value, (int4)lowest, (int4)highest)));
 }
 
 // Rounds values that are in units of a quantized tensor's scale.
