@@ -1,0 +1,15 @@
+# test_plugin(<name> <source> [<definition>...]) builds tests/plugins/<name>.so, as the target test_plugin_<name>.
+function(test_plugin name source)
+    set(target test_plugin_${name})
+    add_library(${target} MODULE ${source})
+    set_target_properties(${target} PROPERTIES
+        PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/plugins)
+    target_link_libraries(${target} PRIVATE assay_plugin_api)
+    target_compile_definitions(${target} PRIVATE ${ARGN})
+endfunction()
+
+test_plugin(faulty faulty.cpp)
+target_link_libraries(test_plugin_faulty PRIVATE assay_backends_common)
+
+test_plugin(minimal minimal.c)
+test_plugin(no_entry minimal.c assay_plugin=misnamed_entry)
