@@ -61,3 +61,12 @@ function(assay_plugin name)
     target_link_libraries(assay_plugin_${name} PRIVATE assay_plugin_api)
     target_link_options(assay_plugin_${name} PRIVATE LINKER:--no-undefined)
 endfunction()
+
+# assay_registering_library(<target> USES <target>...)
+# The same for sources that register themselves, which a linker would drop from an ordinary archive.
+function(assay_registering_library target)
+    assay_library(${target}_archive ${ARGN})
+    add_library(${target} INTERFACE)
+    target_link_libraries(${target} INTERFACE ${target}_archive)
+    target_link_options(${target} INTERFACE "LINKER:--whole-archive,$<TARGET_FILE:${target}_archive>,--no-whole-archive")
+endfunction()

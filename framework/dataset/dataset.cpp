@@ -30,6 +30,14 @@ Columns side_by_side(const std::vector<Dataset>& parts, const std::string& combi
     return columns;
 }
 
+Dataset repeated_to(size_t size, const std::vector<Dataset>& parts, const std::string& combinator) {
+    return {size, side_by_side(parts, combinator), [parts](size_t index, Row& row) {
+                for (const Dataset& part : parts) {
+                    part.append_to(row, index % part.size());
+                }
+            }};
+}
+
 }  // namespace
 
 Dataset::Dataset(size_t size, std::vector<std::string> columns, Source source)
@@ -116,11 +124,18 @@ Dataset zip(const std::vector<Dataset>& parts) {
                              std::to_string(part.size()));
         }
     }
-    return {size, side_by_side(parts, "zip"), [parts](size_t index, Row& row) {
-                for (const Dataset& part : parts) {
-                    part.append_to(row, index);
-                }
-            }};
+    return repeated_to(size, parts, "zip");
+}
+
+Dataset cycle(const std::vector<Dataset>& parts) {
+    size_t size = 0;
+    for (const Dataset& part : parts) {
+        if (part.size() == 0) {
+            throw InputError("cycle: a part has no rows");
+        }
+        size = std::max(size, part.size());
+    }
+    return repeated_to(size, parts, "cycle");
 }
 
 Dataset concat(const std::vector<Dataset>& parts) {

@@ -62,6 +62,8 @@ Dataset table(std::vector<Row> all);
 Dataset combine(const std::vector<Dataset>& parts);
 /// Side by side. The sizes must be equal.
 Dataset zip(const std::vector<Dataset>& parts);
+/// Side by side, as long as the longest; a shorter one starts again. The fewest rows that use every row.
+Dataset cycle(const std::vector<Dataset>& parts);
 /// One after the other. The columns may differ.
 Dataset concat(const std::vector<Dataset>& parts);
 /// Few combinations, in which each row of any part still meets each row of any other. Always the same ones.
@@ -76,6 +78,10 @@ Dataset combine(const Dataset& first, const More&... more) {
 template <std::same_as<Dataset>... More>
 Dataset zip(const Dataset& first, const More&... more) {
     return zip(std::vector<Dataset>{first, more...});
+}
+template <std::same_as<Dataset>... More>
+Dataset cycle(const Dataset& first, const More&... more) {
+    return cycle(std::vector<Dataset>{first, more...});
 }
 template <std::same_as<Dataset>... More>
 Dataset concat(const Dataset& first, const More&... more) {

@@ -44,8 +44,6 @@ public:
     static Bounded abs(const Bounded& x);
 
 private:
-    Bounded flush(Bounded x, const FloatFormat& format) const;
-
     const Profile* profile_;
     FloatFormat format_;
     bool flushes_;

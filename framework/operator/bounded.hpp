@@ -29,6 +29,11 @@ struct Bounded {
     double magnitude() const { return std::max(std::abs(low), std::abs(high)); }
 
     Bounded operator-() const { return {-value, -high, -low}; }
+    /// With zero as well, if the interval reaches the format's subnormals.
+    Bounded or_flushed(const FloatFormat& format) const {
+        return {value, low < format.min_normal ? std::min(low, 0.0) : low,
+                high > -format.min_normal ? std::max(high, 0.0) : high};
+    }
     Bounded widened(double error) const {
         if (is_nan() || std::isinf(value)) {
             return *this;

@@ -56,7 +56,8 @@ public:
     void for_each(const std::function<void(uint64_t id, Mode mode, const std::string& name)>& visit) const;
 
 private:
-    void select(const Criteria& criteria, const std::vector<std::optional<uint32_t>>& only_backend);
+    /// `wanted` is empty, or says for each test which backends it may run on.
+    void select(const Criteria& criteria, const std::vector<std::vector<bool>>& wanted);
 
     std::vector<std::string> backends_;
     std::vector<TestPtr> tests_;

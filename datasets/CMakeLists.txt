@@ -1,0 +1,1 @@
+assay_library(assay_datasets USES assay_framework)

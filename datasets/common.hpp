@@ -1,0 +1,22 @@
+// Columns that the suites of most operators have.
+#pragma once
+
+#include "assay/framework/dataset/dataset.hpp"
+
+namespace assay::datasets {
+
+Dataset float_types();
+/// QASYMM8 and QASYMM8_SIGNED.
+Dataset quantized_types();
+Dataset float_and_quantized_types();
+
+/// Every way in which the harness lays out memory.
+Dataset memory_layouts();
+
+/// Sizes on either side of the vector widths 4, 8 and 16, where tail handling breaks.
+Dataset tail_sizes(const std::string& column);
+
+/// The column false and true.
+Dataset flag(const std::string& column);
+
+}  // namespace assay::datasets

@@ -1,0 +1,37 @@
+#include "assay/framework/judge/weakness.hpp"
+
+#include <utility>
+
+namespace assay {
+namespace {
+
+Accepted accepted_at(const Criterion& criterion, int64_t index) {
+    if (const std::optional<Tensor>& bits = criterion.bits()) {
+        const double pattern = bits->bits(index);
+        return {pattern, pattern, false};
+    }
+    return criterion.accepted(index);
+}
+
+}  // namespace
+
+void WeaknessProbe::add(const std::vector<Criterion>& outputs) {
+    const bool is_first = !std::exchange(started_, true);
+    if (!is_first && !is_weak()) {
+        return;
+    }
+    size_t at = 0;
+    for (const Criterion& criterion : outputs) {
+        for (int64_t index = 0, count = criterion.output().count(); index < count; ++index, ++at) {
+            const Accepted now = accepted_at(criterion, index);
+            Accepted& common = is_first ? common_.emplace_back(now) : common_[at];
+            common = {std::max(common.low, now.low), std::min(common.high, now.high), common.nan && now.nan};
+            if (common.low > common.high && !common.nan) {
+                common_ = std::vector<Accepted>();
+                return;
+            }
+        }
+    }
+}
+
+}  // namespace assay

@@ -1,0 +1,40 @@
+// Takes one case through one device.
+#pragma once
+
+#include "assay/framework/device/device.hpp"
+#include "assay/framework/judge/finding.hpp"
+#include "assay/framework/runner/options.hpp"
+#include "assay/framework/runner/prepared_case.hpp"
+#include "assay/framework/runner/result.hpp"
+
+namespace assay {
+
+/// The kind of failure after which a device is not trusted with another case.
+inline constexpr std::string_view backend_error = "backend error";
+
+/// A case on a device, and where its result goes.
+struct Execution {
+    PreparedCase& prepared;
+    Device& device;
+    const Profile& profile;
+    const RunOptions& options;
+    CaseResult& result;
+    /// The prepared call, laid out for this device.
+    Call call;
+
+    void fail(const Finding& finding) const;
+    /// Whether the backend said yes to a valid call. If not, the case is skipped or failed.
+    bool went_well(const Answer& answer, std::string_view step) const;
+};
+
+/// Sets the status, errors and figures of `result`. Lets DeviceLost and Interrupted through.
+void execute(PreparedCase& prepared, Device& device, const Profile& profile, const RunOptions& options,
+             CaseResult& result);
+
+/// The work for each kind of test.
+void check_runs(const Execution& execution);
+void check_inference(const Execution& execution);
+void check_acceptance(const Execution& execution);
+void check_refusal(const Execution& execution);
+
+}  // namespace assay

@@ -1,0 +1,47 @@
+#include "assay/framework/runner/prepared_case.hpp"
+
+#include "assay/framework/suite/call_of.hpp"
+
+namespace assay {
+namespace {
+
+/// A case of more elements keeps no trials, so that it needs memory for one at a time.
+constexpr int64_t most_elements_kept = 300'000;
+
+int64_t elements_of(const Call& call) {
+    int64_t count = 0;
+    for (const Operand& operand : call.operands) {
+        count += operand.count();
+    }
+    return count;
+}
+
+}  // namespace
+
+PreparedCase::PreparedCase(Case which, uint64_t seed)
+    : case_(std::move(which)),
+      call_(call_of(case_, seed)),
+      random_(case_.random(seed)),
+      is_small_(elements_of(call_) <= most_elements_kept) {}
+
+std::shared_ptr<const Trial> PreparedCase::trial(const Fill& fill, uint64_t draw, const Profile& profile) {
+    const std::string key = profile.text + "\n" + fill.name + "\n" + std::to_string(draw);
+    if (const auto found = kept_.find(key); found != kept_.end()) {
+        return found->second;
+    }
+    auto made = std::make_shared<Trial>(Trial{fill.draw(call_, random_, draw)});
+    std::vector<Expected> expected =
+        case_.specification().evaluate(Evaluation(call_, made->inputs, profile, &work_));
+    for (const Operand& output : call_.outputs()) {
+        Criterion derived(output, std::move(expected.at(made->outputs.size())), profile,
+                          is_quantized(call_.operands.front().type));
+        const std::optional<Tolerance>& stated = case_.test().tolerance;
+        made->outputs.push_back(stated ? Criterion(derived.nearest(), *stated) : std::move(derived));
+    }
+    if (is_small_) {
+        kept_.emplace(key, made);
+    }
+    return made;
+}
+
+}  // namespace assay

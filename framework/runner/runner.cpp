@@ -1,0 +1,225 @@
+#include "assay/framework/runner/runner.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "assay/framework/core/error.hpp"
+#include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/runner/execute.hpp"
+
+namespace assay {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+constexpr int attempts_to_open = 3;
+
+/// What the jobs of a run share.
+class Run {
+public:
+    Run(const Selection& selected, const std::vector<Backend>& all, const RunOptions& chosen,
+        const RunListener& listener)
+        : selection(selected), backends(all), options(chosen), listener_(listener), progress_(all.size()) {}
+
+    const Selection& selection;
+    const std::vector<Backend>& backends;
+    const RunOptions& options;
+
+    /// The next entry for a job, if the run goes on.
+    const Selection::Entry* take() {
+        const size_t index = next_++;
+        return index < selection.entries().size() && !is_stopped_ ? &selection.entries()[index] : nullptr;
+    }
+
+    bool wants(uint32_t backend) {
+        const std::lock_guard lock(mutex_);
+        return !is_stopped_ && !progress_[backend].is_given_up;
+    }
+
+    void opened(uint32_t backend, const DeviceRecord& device) {
+        const std::lock_guard lock(mutex_);
+        if (!progress_[backend].device && listener_.opened) {
+            listener_.opened(device);
+        }
+        progress_[backend].device = device;
+    }
+
+    void give_up(uint32_t backend, const std::string& why) {
+        const std::lock_guard lock(mutex_);
+        if (!std::exchange(progress_[backend].is_given_up, true)) {
+            stop_reasons_.push_back(backends[backend].name + " was given up: " + why);
+        }
+    }
+
+    void finished(uint32_t backend, uint64_t position, CaseResult result) {
+        const std::lock_guard lock(mutex_);
+        if (listener_.finished) {
+            listener_.finished(result);
+        }
+        if (options.stop_on_error && is_failure(result.status) && !is_stopped_.exchange(true)) {
+            stop_reasons_.emplace_back("stopped at the first error");
+        }
+        progress_[backend].results.emplace(position, std::move(result));
+    }
+
+    void stop(const std::string& why) {
+        const std::lock_guard lock(mutex_);
+        if (!is_stopped_.exchange(true)) {
+            stop_reasons_.push_back(why);
+        }
+    }
+
+    /// Once all jobs have ended.
+    RunRecord record() {
+        RunRecord made{.seed = options.seed};
+        for (Progress& backend : progress_) {
+            if (backend.device) {
+                made.devices.push_back(*backend.device);
+            }
+            while (!backend.results.empty()) {
+                made.results.push_back(std::move(backend.results.extract(backend.results.begin()).mapped()));
+            }
+        }
+        made.not_run = selection.size() - made.results.size();
+        if (made.not_run > 0) {
+            made.stop_reasons = stop_reasons_;
+        }
+        return made;
+    }
+
+private:
+    struct Progress {
+        std::optional<DeviceRecord> device;
+        std::map<uint64_t, CaseResult> results;
+        bool is_given_up = false;
+    };
+
+    const RunListener& listener_;
+    std::mutex mutex_;
+    std::vector<Progress> progress_;
+    std::vector<std::string> stop_reasons_;
+    std::atomic<size_t> next_ = 0;
+    std::atomic<bool> is_stopped_ = false;
+};
+
+/// One thread, with a device of its own for each backend.
+class Job {
+public:
+    explicit Job(Run& run) : run_(run), slots_(run.backends.size()) {}
+
+    void work() {
+        try {
+            while (const Selection::Entry* entry = run_.take()) {
+                run_entry(*entry);
+            }
+        } catch (const Interrupted&) {
+            run_.stop(std::string("interrupted by SIG") + sigabbrev_np(interrupt_signal));
+        } catch (const std::exception& error) {
+            run_.stop(error.what());
+        }
+    }
+
+private:
+    struct Slot {
+        std::unique_ptr<Device> device;
+        Profile profile;
+    };
+
+    void run_entry(const Selection::Entry& entry) {
+        const Case which(*entry.test, entry.test->rows[entry.row]);
+        std::optional<PreparedCase> prepared;
+        for (const uint32_t backend : entry.backends) {
+            throw_if_interrupted();
+            if (run_.wants(backend) && open(backend)) {
+                run_.finished(backend, entry.position, run_case(which, prepared, backend));
+                pause();
+            }
+        }
+    }
+
+    bool open(uint32_t index) {
+        const Backend& backend = run_.backends[index];
+        Slot& slot = slots_[index];
+        for (int attempt = 1; !slot.device && run_.wants(index); ++attempt) {
+            try {
+                std::unique_ptr<Device> device = backend.open();
+                const DeviceInfo& info = device->info();
+                slot.profile = Profile::parse(backend.profile.empty() ? info.profile : backend.profile);
+                run_.opened(index, {backend.name, info.name, info.driver, slot.profile.text});
+                slot.device = std::move(device);
+            } catch (const std::runtime_error& error) {
+                if (attempt == attempts_to_open) {
+                    run_.give_up(index, error.what());
+                }
+            }
+        }
+        return slot.device != nullptr;
+    }
+
+    CaseResult run_case(const Case& which, std::optional<PreparedCase>& prepared, uint32_t backend) {
+        const std::string& backend_name = run_.backends[backend].name;
+        CaseResult result{backend_name + "/" + which.name(), backend_name, which.specification().name,
+                          to_string(which.type())};
+        Slot& slot = slots_[backend];
+        const Clock::time_point start = Clock::now();
+        bool is_sound = false;
+        try {
+            slot.device->begin_case(Seconds(run_.options.timeout_seconds));
+            execute(prepared ? *prepared : prepared.emplace(which, run_.options.seed), *slot.device,
+                    slot.profile, run_.options, result);
+            is_sound = result.failure_kind != backend_error;
+        } catch (const DeviceLost& lost) {
+            // The signal that interrupts us may have reached the worker first.
+            throw_if_interrupted();
+            result.status = lost.timed_out ? Status::timed_out : Status::crashed;
+            result.failure_kind = lost.timed_out ? "timed out" : "crashed";
+            result.errors.emplace_back(lost.what());
+        } catch (const std::exception& error) {
+            result.status = Status::failed;
+            result.failure_kind = "broken case";
+            result.errors.push_back(std::string("the case could not be judged: ") + error.what());
+        }
+        result.output = slot.device->take_output();
+        if (!is_sound) {
+            slot.device.reset();
+        }
+        result.seconds = Seconds(Clock::now() - start).count();
+        return result;
+    }
+
+    void pause() const {
+        constexpr double between_checks = 0.05;
+        for (double left = run_.options.delay_seconds; left > 0 && interrupt_signal == 0;
+             left -= between_checks) {
+            std::this_thread::sleep_for(Seconds(std::min(left, between_checks)));
+        }
+    }
+
+    Run& run_;
+    std::vector<Slot> slots_;
+};
+
+}  // namespace
+
+RunRecord run(const Selection& selection, const std::vector<Backend>& backends, const RunOptions& options,
+              const RunListener& listener) {
+    const Clock::time_point start = Clock::now();
+    Run shared(selection, backends, options, listener);
+    {
+        // This thread is a job too, so that one job stays on the thread that a debugger starts in.
+        std::vector<std::jthread> others;
+        for (size_t job = 1; job < std::min(options.jobs, selection.entries().size()); ++job) {
+            others.emplace_back([&shared] { Job(shared).work(); });
+        }
+        Job(shared).work();
+    }
+    RunRecord record = shared.record();
+    record.seconds = Seconds(Clock::now() - start).count();
+    return record;
+}
+
+}  // namespace assay

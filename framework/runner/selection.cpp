@@ -1,0 +1,126 @@
+#include "assay/framework/runner/selection.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "assay/framework/core/error.hpp"
+#include "assay/framework/core/text.hpp"
+
+namespace assay {
+namespace {
+
+constexpr uint64_t most_cases = 20'000'000;
+
+bool matches(const std::string& name, const Criteria& criteria) {
+    const auto found = [&](const Pattern& pattern) { return pattern.found_in(name); };
+    return (criteria.filters.empty() ||
+            std::any_of(criteria.filters.begin(), criteria.filters.end(), found)) &&
+           std::none_of(criteria.excludes.begin(), criteria.excludes.end(), found);
+}
+
+std::string name_of(const Test& test, size_t row) {
+    try {
+        return Case(test, test.rows[row]).name();
+    } catch (const InputError& error) {
+        throw InputError(test.fixture->op + "/" + test.name + ", row " + std::to_string(row + 1) + ": " +
+                         error.what());
+    }
+}
+
+/// Takes the backend, if there is one, off the front of a name.
+std::optional<uint32_t> take_backend(std::string_view& name, const std::vector<std::string>& backends) {
+    const std::string_view first = name.substr(0, name.find('/'));
+    for (uint32_t backend = 0; backend < backends.size() && first != name; ++backend) {
+        if (equal_ignoring_case(first, backends[backend])) {
+            name.remove_prefix(first.size() + 1);
+            return backend;
+        }
+    }
+    const std::string_view rest = name.substr(std::min(first.size() + 1, name.size()));
+    for (const auto& fixture : registered_fixtures()) {
+        if (rest.starts_with(fixture->op + "/")) {
+            throw InputError("case '" + std::string(name) + "': its backend " + std::string(first) +
+                             " is not one of those in this run, " + join(backends, ", "));
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+Selection::Selection(std::vector<std::string> backends, const Criteria& criteria)
+    : backends_(std::move(backends)) {
+    if (criteria.names.empty()) {
+        tests_ = registered_tests();
+    }
+    // A case that is named twice, or for two backends, is one case.
+    std::map<std::string, size_t> tests_by_name;
+    std::vector<std::vector<bool>> wanted;
+    for (std::string_view name : criteria.names) {
+        const std::optional<uint32_t> backend = take_backend(name, backends_);
+        TestPtr test = test_for_name(name);
+        const auto [found, is_new] = tests_by_name.emplace(name_of(*test, 0), tests_.size());
+        if (is_new) {
+            tests_.push_back(std::move(test));
+            wanted.emplace_back(backends_.size(), false);
+        }
+        for (uint32_t each = 0; each < backends_.size(); ++each) {
+            wanted[found->second][each] = wanted[found->second][each] || backend.value_or(each) == each;
+        }
+    }
+    select(criteria, wanted);
+}
+
+Selection::Selection(std::vector<std::string> backends, const Criteria& criteria, std::vector<TestPtr> tests)
+    : backends_(std::move(backends)), tests_(std::move(tests)) {
+    select(criteria, {});
+}
+
+void Selection::select(const Criteria& criteria, const std::vector<std::vector<bool>>& wanted) {
+    for (const TestPtr& test : tests_) {
+        positions_ += test->rows.size();
+    }
+    if (positions_ > most_cases) {
+        throw InputError("the suites hold " + std::to_string(positions_) +
+                         " cases, and the limit is 20 million");
+    }
+    std::unordered_set<size_t> seen;
+    uint64_t first = 0;
+    size_t matched = 0;
+    for (size_t index = 0; index < tests_.size(); first += tests_[index++]->rows.size()) {
+        const Test& test = *tests_[index];
+        const bool in_mode = (static_cast<int>(test.mode) & static_cast<int>(criteria.mode)) != 0;
+        for (size_t row = 0; in_mode && row < test.rows.size(); ++row) {
+            const std::string name = name_of(test, row);
+            if (!seen.insert(std::hash<std::string>()(name)).second) {
+                throw InputError("two cases have the name " + name);
+            }
+            Entry entry{&test, row, first + row, {}};
+            for (uint32_t backend = 0; backend < backends_.size(); ++backend) {
+                if ((wanted.empty() || wanted[index][backend]) &&
+                    matches(backends_[backend] + "/" + name, criteria) &&
+                    (!criteria.ids || criteria.ids->contains(backend * positions_ + entry.position))) {
+                    entry.backends.push_back(backend);
+                }
+            }
+            size_of_all_shards_ += entry.backends.size();
+            if (!entry.backends.empty() && matched++ % criteria.shard.count == criteria.shard.index) {
+                size_ += entry.backends.size();
+                entries_.push_back(std::move(entry));
+            }
+        }
+    }
+}
+
+void Selection::for_each(const std::function<void(uint64_t, Mode, const std::string&)>& visit) const {
+    for (uint32_t backend = 0; backend < backends_.size(); ++backend) {
+        for (const Entry& entry : entries_) {
+            if (std::binary_search(entry.backends.begin(), entry.backends.end(), backend)) {
+                visit(backend * positions_ + entry.position, entry.test->mode,
+                      backends_[backend] + "/" + name_of(*entry.test, entry.row));
+            }
+        }
+    }
+}
+
+}  // namespace assay

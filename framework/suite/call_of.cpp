@@ -1,0 +1,108 @@
+#include "assay/framework/suite/call_of.hpp"
+
+#include "assay/framework/core/error.hpp"
+#include "assay/framework/suite/fit.hpp"
+
+namespace assay {
+namespace {
+
+Call build(const Case& which, const Row& row, const Random& random) {
+    Call call{which.specification().name};
+    for (const Parameter& attribute : which.specification().attributes) {
+        call.attributes.push_back(attribute.attribute(row[attribute.name]));
+    }
+    CallBuilder builder(call, row, random.fork("quantization"));
+    which.test().fixture->build(row, builder);
+    return call;
+}
+
+/// The row without its changes to tensors, and perhaps with its attributes at their defaults.
+Row plain_row(const Case& which, bool default_attributes) {
+    Row plain;
+    for (const Row::Cell& cell : which.row().cells()) {
+        if (cell.column.find('.') == std::string::npos) {
+            plain.add(cell.column, cell.value);
+        }
+    }
+    for (const Parameter& attribute : which.specification().attributes) {
+        if (default_attributes && attribute.default_value) {
+            plain.set(attribute.name, *attribute.default_value);
+        }
+    }
+    return plain;
+}
+
+/// An invalid call gets the shapes of the nearest valid one. Otherwise a backend could refuse it for its
+/// outputs' shapes, and never be asked about the rule that the case is there for.
+std::vector<Shape> shapes_for(const Case& which, const Call& call, const Random& random) {
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        try {
+            return which.specification().output_shapes(
+                attempt == 0 ? call : build(which, plain_row(which, attempt == 2), random));
+        } catch (const Refusal&) {
+            continue;
+        }
+    }
+    return std::vector<Shape>(call.outputs().size(), call.operands.front().shape);
+}
+
+void check_changes(const Row& row, const Call& call) {
+    for (const Row::Cell& cell : row.cells()) {
+        const size_t dot = cell.column.rfind('.');
+        if (dot != std::string::npos && !call.has(cell.column.substr(0, dot))) {
+            throw InputError(cell.column + ": this call has no tensor '" + cell.column.substr(0, dot) + "'");
+        }
+    }
+}
+
+void check_validity(const Case& which, const Call& call) {
+    const std::optional<std::string> refusal = which.specification().refusal(call);
+    if (which.test().kind == Test::Kind::refuse) {
+        if (!refusal) {
+            throw InputError("the call is valid, so no backend can be asked to refuse it");
+        }
+        return;
+    }
+    if (refusal) {
+        throw InputError("the call is invalid: " + *refusal);
+    }
+    for (const Operand& output : call.outputs()) {
+        const Operand* input = call.find(output.overwrites);
+        if (input != nullptr && (input->shape != output.shape || input->type != output.type)) {
+            throw InputError(output.role + " cannot overwrite " + input->role +
+                             ", whose shape or type differs");
+        }
+    }
+}
+
+Call unfitted_call(const Case& which, const Random& random) {
+    Call call = build(which, which.row(), random);
+    check_changes(which.row(), call);
+    const std::vector<Shape> shapes = shapes_for(which, call, random);
+    for (size_t i = 0; i < shapes.size(); ++i) {
+        Operand& output = call.operands[call.inputs().size() + i];
+        const Value* changed = which.row().find(output.role + ".shape");
+        output.shape =
+            Parameter::shape(output.role).canonical(changed != nullptr ? *changed : shapes[i]).shape();
+    }
+    check_validity(which, call);
+    return call;
+}
+
+}  // namespace
+
+Call call_of(const Case& which, uint64_t seed) {
+    Call call = unfitted_call(which, which.random(seed));
+    fit_outputs(call, which, which.random(seed));
+    return call;
+}
+
+void check_call(const Case& which) {
+    unfitted_call(which, which.random(0));
+}
+
+std::vector<Fill> fills_of(const Case& which, const Call& call, const Profile& profile) {
+    return (which.test().fills ? which.test().fills : which.specification().fills)(call, profile);
+}
+
+}  // namespace assay

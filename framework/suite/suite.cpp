@@ -1,0 +1,82 @@
+#include "assay/framework/suite/suite.hpp"
+
+#include "assay/framework/judge/layout.hpp"
+
+namespace assay {
+namespace {
+
+struct Registration {
+    std::shared_ptr<const Fixture> fixture;
+    std::function<void(Suite&)> define;
+};
+
+std::multimap<std::string, Registration>& registrations() {
+    static std::multimap<std::string, Registration> all;
+    return all;
+}
+
+}  // namespace
+
+std::vector<Parameter> Fixture::all_parameters() const {
+    std::vector<Parameter> all = parameters;
+    const std::vector<Parameter>& attributes = specification_of(op).attributes;
+    all.insert(all.end(), attributes.begin(), attributes.end());
+    all.push_back(Parameter::word("memory", memory_layout_names()));
+    return all;
+}
+
+Suite Suite::nested(const std::string& name) const {
+    Suite inner = *this;
+    inner.prefix_ += name + "/";
+    return inner;
+}
+
+Test& Suite::check(const std::string& name, Mode mode, const Dataset& rows) {
+    return add(name, Test::Kind::run, mode, rows);
+}
+
+Test& Suite::infers(const std::string& name, const Dataset& rows) {
+    return add(name, Test::Kind::infer, Mode::both, rows);
+}
+
+Test& Suite::accepts(const std::string& name, const Dataset& rows) {
+    return add(name, Test::Kind::accept, Mode::both, rows);
+}
+
+Test& Suite::refuses(const std::string& name, const Dataset& rows) {
+    return add(name, Test::Kind::refuse, Mode::both, rows);
+}
+
+Test& Suite::add(const std::string& name, Test::Kind kind, Mode mode, const Dataset& rows) {
+    const auto test = std::make_shared<Test>(Test{fixture_, prefix_ + name, kind, mode, rows});
+    tests_->push_back(test);
+    return *test;
+}
+
+bool register_suite(Fixture fixture, std::function<void(Suite&)> define) {
+    const auto kept = std::make_shared<const Fixture>(std::move(fixture));
+    registrations().emplace(kept->op, Registration{kept, std::move(define)});
+    return true;
+}
+
+const std::vector<TestPtr>& registered_tests() {
+    static const std::vector<TestPtr> tests = [] {
+        std::vector<TestPtr> all;
+        for (const auto& [op, registration] : registrations()) {
+            Suite suite(registration.fixture, all);
+            registration.define(suite);
+        }
+        return all;
+    }();
+    return tests;
+}
+
+std::vector<std::shared_ptr<const Fixture>> registered_fixtures() {
+    std::vector<std::shared_ptr<const Fixture>> fixtures;
+    for (const auto& [op, registration] : registrations()) {
+        fixtures.push_back(registration.fixture);
+    }
+    return fixtures;
+}
+
+}  // namespace assay

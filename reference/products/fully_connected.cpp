@@ -1,0 +1,77 @@
+#include "assay/reference/products/fully_connected.hpp"
+
+#include "assay/reference/common/activation.hpp"
+#include "assay/reference/products/product_bound.hpp"
+#include "assay/reference/products/product_fills.hpp"
+
+namespace assay::reference {
+
+DenseLayer::DenseLayer(const Call& call)
+    : batch(call["input"].shape),
+      n_axis(call.flag("transpose_weights") && !call.flag("weights_reshaped") ? 0 : 1) {
+    const size_t kept = batch.size() - std::min<size_t>(batch.size(), batch.size() >= 3 ? 3 : 1);
+    k = element_count(batch, kept);
+    batch.resize(kept);
+}
+
+namespace {
+
+const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
+
+std::vector<Shape> shapes(const Call& call) {
+    const Operand& input = call["input"];
+    const Operand& weights = call["weights"];
+    const bool quantized = is_quantized(input.type);
+    const DenseLayer layer(call);
+    require_type(input, types);
+    require_type(weights, {input.type, quantized ? qsymm8_per_channel : input.type});
+    require_type(call["output"], {input.type});
+    require(!input.shape.empty(), "input must not be a scalar");
+    require(weights.shape.size() == 2, "weights must be a matrix");
+    require(!quantized || layer.k <= 16384, "a quantized sum may have at most 16384 products");
+    require(weights.type != qsymm8_per_channel || weights.quantization.channel_axis == layer.n_axis,
+            "the weights' scales must be per output");
+    Activation(call).require_fusable(call["output"]);
+
+    const int64_t n = weights.shape[layer.n_axis];
+    require_shape(weights, layer.weights_shape(n));
+    if (const Operand* bias = call.find("bias")) {
+        require_type(*bias, {quantized ? s32 : input.type});
+        require_shape(*bias, {n});
+    }
+    Shape output = layer.batch;
+    output.push_back(n);
+    return {output};
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    const DenseLayer layer(call);
+    const int64_t step = layer.n_axis == 0 ? 1 : call["weights"].shape[1];
+    return product_fills(call, profile, {"input", layer.k}, {"weights", layer.k, step});
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const DenseLayer layer(given.call);
+    const Tensor& input = given["input"];
+    const Tensor& weights = given["weights"];
+    const ProductSums sums = given.shared([&] {
+        return multiply(Factor::of(input, layer.k), Factor::of(weights, layer.k, layer.n_axis == 1),
+                        input.type());
+    });
+    Expected output = bound_products(sums, input.desc(), weights.desc(), given.find("bias"), given.profile);
+    Activation(given.call).apply(given.arithmetic, output);
+    return {std::move(output)};
+}
+
+const bool registered = register_specification({
+    .name = "FullyConnectedLayer",
+    .types = types,
+    .attributes =
+        with_activation({Parameter::flag("transpose_weights", true), Parameter::flag("weights_reshaped")}),
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+});
+
+}  // namespace
+}  // namespace assay::reference

@@ -1,0 +1,134 @@
+#include "assay/reference/products/product_bound.hpp"
+
+namespace assay::reference {
+namespace {
+
+/// One sum, with its bias added.
+struct Sum {
+    const LineFacts& left;
+    const LineFacts& right;
+    float bias;
+    double value;
+    double magnitude;
+};
+
+class FloatBound {
+public:
+    FloatBound(int64_t depth, DataType type, const Profile& profile)
+        : terms_(static_cast<double>(depth + 1)),
+          stored_(format_of(type)),
+          accumulator_(profile, profile.accumulator(type)),
+          flushes_inputs_(profile.flushes(type)),
+          factor_bits_(type == f32 ? profile.f32_factor_bits : stored_.bits) {}
+
+    // With S the sum of the magnitudes of the n terms, each term is rounded once as a product and in at most
+    // n - 1 additions. To nearest, that is at most n u S in any order (Jeannerod and Rump, 2013); in any
+    // other direction, n u S / (1 - n u). Each of the 2n steps may also underflow.
+    Bounded bound(const Sum& sum) const {
+        const Profile& profile = accumulator_.profile();
+        const double flushed = flushed_error(sum);
+        if (!std::isfinite(sum.magnitude)) {
+            // Infinities and NaN give the same in any order, unless the finite terms overflow or vanish.
+            const double finite_terms = terms_ * sum.left.largest * sum.right.largest +
+                                        (std::isfinite(sum.bias) ? std::abs(sum.bias) : 0);
+            const bool may_vanish = (flushes_inputs_ || factor_bits_ < stored_.bits) &&
+                                    sum.left.subnormal_mass + sum.right.subnormal_mass > 0;
+            const bool is_certain =
+                profile.keeps_non_finite && !may_vanish && 2 * finite_terms < accumulator_.format().max;
+            return is_certain ? sum.value : Bounded::anything(sum.value);
+        }
+        if (flushed == 0 && is_exact(sum)) {
+            return sum.value;
+        }
+        const double first_order = terms_ * accumulator_.roundoff();
+        const double rounding =
+            profile.rounds_to_nearest ? first_order : first_order / std::max(1 - first_order, 0.0);
+        // Cutting both factors to b bits changes a product by less than 2^(2 - b) (1 + 2^-b) of itself.
+        const double cut = factor_bits_ < stored_.bits
+                               ? power_of_two(2 - factor_bits_) * (1 + power_of_two(-factor_bits_))
+                               : 0;
+        // The last part is this reference's own rounding, in double.
+        const double relative = (1 + rounding) * (1 + cut) - 1 + terms_ * 0x1p-52;
+        const double error =
+            relative * sum.magnitude + flushed + 2 * terms_ * accumulator_.underflow() * (1 + relative);
+        const bool may_overflow = !(sum.magnitude + error <= accumulator_.format().max);
+        return may_overflow ? Bounded::anything(sum.value) : Bounded(sum.value).widened(error);
+    }
+
+    // Each addition is off by at most u S, and all products together by as much again. If these errors are
+    // independent and centred, Azuma's inequality makes their sum sub-Gaussian with a deviation of sqrt(n) u
+    // S. They stop being centred when the sum grows so large that whole terms are lost in it.
+    double noise(const Sum& sum) const {
+        const double deviation = std::sqrt(terms_) * accumulator_.roundoff() * sum.magnitude;
+        const bool holds = accumulator_.profile().rounds_to_nearest && factor_bits_ == stored_.bits &&
+                           terms_ * accumulator_.roundoff() <= 1.0 / 16 && flushed_error(sum) == 0 &&
+                           deviation > 16 * terms_ * accumulator_.underflow();
+        return holds ? deviation : 0;
+    }
+
+private:
+    double flushed_error(const Sum& sum) const {
+        if (!flushes_inputs_) {
+            return 0;
+        }
+        return sum.left.subnormal_mass * sum.right.largest + sum.right.subnormal_mass * sum.left.largest +
+               (stored_.is_subnormal(sum.bias) ? std::abs(sum.bias) : 0);
+    }
+
+    // If every term is a multiple of g and S <= 2^p g, every partial sum is a multiple of g that p bits hold.
+    bool is_exact(const Sum& sum) const {
+        const auto is_kept_whole = [&](const LineFacts& line) {
+            return factor_bits_ == stored_.bits || line.largest <= line.granule * power_of_two(factor_bits_);
+        };
+        const FloatFormat& format = accumulator_.format();
+        const double common = std::min(sum.left.granule * sum.right.granule, granule(sum.bias));
+        return is_kept_whole(sum.left) && is_kept_whole(sum.right) && common >= accumulator_.underflow() &&
+               sum.magnitude <= std::min(common * power_of_two(format.bits), format.max);
+    }
+
+    double terms_;
+    FloatFormat stored_;
+    Arithmetic accumulator_;
+    bool flushes_inputs_;
+    int factor_bits_;
+};
+
+Expected bound_floats(const ProductSums& sums, DataType type, const std::vector<double>& biases,
+                      const Profile& profile) {
+    const FloatBound model(sums.depth, type, profile);
+    Expected expected;
+    size_t index = 0;
+    for (const LineFacts& left : sums.left) {
+        for (size_t column = 0; column < biases.size(); ++column, ++index) {
+            const double bias = biases[column];
+            const Sum sum{left, sums.right[column], static_cast<float>(bias), sums.sums[index] + bias,
+                          sums.magnitudes[index] + std::abs(bias)};
+            expected.elements.push_back(model.bound(sum));
+            expected.noise.push_back(model.noise(sum));
+        }
+    }
+    return expected;
+}
+
+}  // namespace
+
+Expected bound_products(const ProductSums& sums, const TensorDesc& left, const TensorDesc& right,
+                        const Tensor* bias, const Profile& profile) {
+    const std::vector<double> biases =
+        bias != nullptr ? bias->stored() : std::vector<double>(sums.right.size());
+    if (is_float(left.type)) {
+        return bound_floats(sums, left.type, biases, profile);
+    }
+    // The integer sum is exact. Scaling it in F32 takes at most five roundings: converting it, adding the
+    // bias, two in the multiplier, and the product.
+    const Arithmetic arithmetic(profile, f32);
+    const std::vector<float>& scales = right.quantization.scales;
+    return Evaluation::each(std::ssize(sums.sums), [&](size_t index) {
+        const size_t column = index % biases.size();
+        const double scale = left.scale_at(0) * scales[column % scales.size()];
+        const double magnitude = (std::abs(sums.sums[index]) + std::abs(biases[column])) * scale;
+        return arithmetic.round((sums.sums[index] + biases[column]) * scale, 5, magnitude);
+    });
+}
+
+}  // namespace assay::reference

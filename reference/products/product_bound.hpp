@@ -1,0 +1,16 @@
+// How far a sum of products may be off, in whatever order it is summed.
+#pragma once
+
+#include "assay/framework/operator/evaluation.hpp"
+#include "assay/reference/products/product_sums.hpp"
+
+namespace assay::reference {
+
+/// The real value of each sum plus the bias of its right line, in the order of `sums`.
+///
+/// `left` and `right` describe the tensors that the factors came from. If they are quantized, the right one
+/// may have a scale for each line, and the bias is in units of the two scales. `bias` may be null.
+Expected bound_products(const ProductSums& sums, const TensorDesc& left, const TensorDesc& right,
+                        const Tensor* bias, const Profile& profile);
+
+}  // namespace assay::reference

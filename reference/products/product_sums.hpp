@@ -1,0 +1,43 @@
+// The sums behind every operator that multiplies matrices. Nothing here depends on a profile.
+#pragma once
+
+#include "assay/framework/tensor/tensor.hpp"
+
+namespace assay::reference {
+
+/// One factor of a matrix product: `lines` rows or columns, each of `depth` values that lie side by side.
+/// A float holds every stored value less its zero point exactly.
+struct Factor {
+    int64_t lines = 0;
+    int64_t depth = 0;
+    std::vector<float> values;
+
+    /// From a tensor that is [lines, depth], or [depth, lines] if `is_transposed`.
+    static Factor of(const Tensor& tensor, int64_t depth, bool is_transposed = false);
+};
+
+/// The largest power of two that divides a finite x; infinite for 0.
+double granule(float x);
+
+/// What the bound needs to know about one line of a factor.
+struct LineFacts {
+    /// Of its finite values.
+    double largest = 0;
+    double granule = 0;
+    /// The sum of the magnitudes that are subnormal in the operator's type.
+    double subnormal_mass = 0;
+};
+
+struct ProductSums {
+    int64_t depth = 0;
+    std::vector<LineFacts> left;
+    std::vector<LineFacts> right;
+    /// By left line, then right line: the sum of the products, and the sum of their magnitudes.
+    std::vector<double> sums;
+    std::vector<double> magnitudes;
+};
+
+/// In double, where each product is exact.
+ProductSums multiply(const Factor& left, const Factor& right, DataType type);
+
+}  // namespace assay::reference

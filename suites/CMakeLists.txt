@@ -1,0 +1,1 @@
+assay_registering_library(assay_suites USES assay_framework assay_datasets assay_reference)
