@@ -195,6 +195,8 @@ std::optional<ProcessEnd> Process::finish() {
 }
 
 void Process::kill() {
+    // This is all that reaches a worker on another machine.
+    close_input();
     if (id_ == 0) {
         return;
     }

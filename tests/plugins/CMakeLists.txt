@@ -13,3 +13,7 @@ target_link_libraries(test_plugin_faulty PRIVATE assay_backends_common)
 
 test_plugin(minimal minimal.c)
 test_plugin(no_entry minimal.c assay_plugin=misnamed_entry)
+
+add_executable(test_own_worker own_worker.cpp)
+set_target_properties(test_own_worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/plugins)
+target_link_libraries(test_own_worker PRIVATE assay_core)

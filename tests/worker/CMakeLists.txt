@@ -1,0 +1,2 @@
+assay_test(USES assay_core Threads::Threads
+           NEEDS assay-worker test_own_worker test_plugin_faulty test_plugin_minimal test_plugin_no_entry)
