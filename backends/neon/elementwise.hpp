@@ -27,7 +27,7 @@ struct Operand {
     /// Applied to an output before it is stored.
     Activation activation;
 
-    // NOLINTNEXTLINE(google-explicit-constructor): a list of tensors is a list of operands.
+    /// Implicit, so that a list of tensors is a list of operands.
     Operand(const Tensor& tensor, const Activation& applied = {});
     /// F32 values that the operand and its copies own.
     Operand(std::vector<float> values, Dims value_strides);
@@ -76,8 +76,7 @@ LaneKernel lane_kernel(const Function& function, std::index_sequence<Input...> /
 /// `function` takes a vector of each input and returns one, or a std::array with one for each output.
 /// `Lanes` is F32 for the float and quantized types, and S32 for the integer ones.
 template <class Lanes = F32, size_t Inputs, class Function>
-OperationPtr elementwise(Context& context, const Dims& shape,
-                         const Operand (&inputs)[Inputs],  // NOLINT(*-avoid-c-arrays): deduces the count.
+OperationPtr elementwise(Context& context, const Dims& shape, const Operand (&inputs)[Inputs],
                          const std::vector<Operand>& outputs, const Function& function) {
     return detail::elementwise(context, shape, inputs, outputs,
                                detail::lane_kernel<Lanes>(function, std::make_index_sequence<Inputs>()));

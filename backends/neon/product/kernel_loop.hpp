@@ -22,8 +22,6 @@
 
 namespace assay::neon {
 
-// NOLINTBEGIN(*-avoid-c-arrays): the members of std::array are inline functions.
-
 /// The sums of a tile. Every loop over them is unrolled, so that they live in registers.
 template <class Math, int Rows>
 class Accumulators {
@@ -77,8 +75,6 @@ private:
 
     typename Math::Sum sums_[Rows][vectors] = {};
 };
-
-// NOLINTEND(*-avoid-c-arrays)
 
 /// Runs the loop that is made for the tile's number of rows, so that a single row wastes no work.
 template <class Math, int Rows = tile_rows>
