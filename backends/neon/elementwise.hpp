@@ -47,6 +47,11 @@ OperationPtr elementwise(Context& context, const Dims& shape, std::span<const Op
                          const std::vector<Operand>& outputs, LaneKernel kernel);
 
 template <class Lanes>
+Lanes get(const float* lanes) {
+    return std::bit_cast<Lanes>(vld1q_f32(lanes));
+}
+
+template <class Lanes>
 void put(float* const* outputs, int64_t at, Lanes result) {
     vst1q_f32(outputs[0] + at, std::bit_cast<F32>(result));
 }
@@ -66,7 +71,7 @@ LaneKernel lane_kernel(const Function& function, std::index_sequence<Input...> /
         std::array<float*, max_operands> at{};
         std::copy_n(lanes, max_operands, at.begin());
         for (int64_t i = 0; i < count; i += 4) {
-            put(&at[sizeof...(Input)], i, local(std::bit_cast<Lanes>(vld1q_f32(at[Input] + i))...));
+            put(&at[sizeof...(Input)], i, local(get<Lanes>(at[Input] + i)...));
         }
     };
 }
