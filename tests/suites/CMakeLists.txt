@@ -1,0 +1,9 @@
+assay_test(USES assay_suites)
+
+# With --fail-on-skip, a built-in backend that stops supporting a case fails here.
+foreach(backend CL NEON GLES)
+    add_test(NAME suites/precommit.${backend} COMMAND assay --backend ${backend} --fail-on-skip --jobs 1)
+    add_test(NAME suites/nightly.${backend} COMMAND assay --backend ${backend} --fail-on-skip --mode nightly)
+    set_tests_properties(suites/precommit.${backend} PROPERTIES LABELS suites TIMEOUT 3000 COST 1000)
+    set_tests_properties(suites/nightly.${backend} PROPERTIES LABELS full TIMEOUT 7200 PROCESSORS 2)
+endforeach()

@@ -1,0 +1,84 @@
+// Rules that every built-in suite keeps.
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "assay/framework/judge/layout.hpp"
+#include "assay/framework/runner/selection.hpp"
+#include "assay/framework/suite/call_of.hpp"
+
+namespace assay {
+namespace {
+
+void for_each_case(Mode mode, const std::function<void(const Case&)>& visit) {
+    const Selection selection({"X"}, {.mode = mode});
+    ASSERT_GT(selection.size(), 0);
+    for (const Selection::Entry& entry : selection.entries()) {
+        visit(Case(*entry.test, entry.test->rows[entry.row]));
+    }
+}
+
+TEST(Catalogue, EveryNameIsSafeToPasteAndLeadsBackToItsCase) {
+    for_each_case(Mode::both, [](const Case& listed) {
+        constexpr const char* safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./@=:-";
+        EXPECT_EQ(listed.name().find_first_not_of(safe), std::string::npos) << listed.name();
+        // This also throws unless the call is valid, or invalid, as its test expects.
+        const TestPtr named = test_for_name(listed.name());
+        EXPECT_EQ(named->kind, listed.test().kind) << listed.name();
+        EXPECT_EQ(Case(*named, named->rows[0]).row(), listed.row()) << listed.name();
+    });
+}
+
+TEST(Catalogue, PrecommitRunsEveryTypeInEveryLayout) {
+    std::set<std::string> covered;
+    for_each_case(Mode::precommit, [&](const Case& listed) {
+        if (listed.test().kind == assay::Test::Kind::run) {
+            covered.insert(listed.specification().name + " " + to_string(listed.type()) + " " +
+                           listed.row()["memory"].text());
+        }
+    });
+    for (const auto& fixture : registered_fixtures()) {
+        for (const DataType type : specification_of(fixture->op).types) {
+            for (const std::string& layout : memory_layout_names()) {
+                const std::string wanted = fixture->op + " " + to_string(type) + " " + layout;
+                EXPECT_TRUE(covered.contains(wanted)) << wanted;
+            }
+        }
+    }
+}
+
+TEST(Catalogue, EveryOperatorIsInferredAndRefusedAndNoneStatesATolerance) {
+    std::map<std::string, std::set<assay::Test::Kind>> kinds;
+    for (const TestPtr& test : registered_tests()) {
+        kinds[test->fixture->op].insert(test->kind);
+        EXPECT_FALSE(test->tolerance) << test->fixture->op << "/" << test->name;
+    }
+    for (const auto& [op, found] : kinds) {
+        EXPECT_THAT(found, testing::IsSupersetOf(
+                               {assay::Test::Kind::run, assay::Test::Kind::infer, assay::Test::Kind::refuse}))
+            << op;
+    }
+}
+
+// A seed must mean the same data on every machine and in every release.
+TEST(Catalogue, InputsAndFittedScalesKeepTheirBits) {
+    const auto fingerprint = [](const std::string& type) {
+        const TestPtr test =
+            test_for_name("FullyConnectedLayer/" + type + "/RunSmall@input=3x7x5x9:n=271:bias=true");
+        const Case which(*test, test->rows[0]);
+        const Call call = call_of(which, 1);
+        uint64_t hash = std::bit_cast<uint64_t>(call["output"].scale_at(0));
+        for (const Fill& fill : fills_of(which, call, Profile::parse("ieee"))) {
+            for (const Tensor& input : fill.draw(call, which.random(1), 0)) {
+                hash = stable_hash(input.bytes(), hash);
+            }
+        }
+        return hash;
+    };
+    EXPECT_EQ(fingerprint("Float/FP32"), 1657620792125158387U);
+    EXPECT_EQ(fingerprint("Float/FP16"), 2567585626485494431U);
+    EXPECT_EQ(fingerprint("Quantized/QASYMM8"), 3103258855330284365U);
+}
+
+}  // namespace
+}  // namespace assay
