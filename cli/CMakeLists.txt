@@ -1,17 +1,12 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt REQUIRED)
-assay_library(assay_cli USES assay_framework assay_report PRIVATE CLI11::CLI11 fmt::fmt)
+assay_registering_library(assay_cli USES assay_framework assay_report PRIVATE CLI11::CLI11 fmt::fmt)
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}")
 # Optimising CLI11 triples the time to compile it, and gains nothing that a user could notice.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
-# Nothing refers to a command, so the linker would drop it.
-target_link_options(assay_cli INTERFACE
-    "SHELL:-Wl,--whole-archive \"$<TARGET_FILE:assay_cli>\" -Wl,--no-whole-archive")
 
-if(TARGET assay_suites)
-    add_executable(assay main.cpp)
-    target_link_libraries(assay PRIVATE assay_cli assay_reference assay_suites)
-endif()
+add_executable(assay main.cpp)
+target_link_libraries(assay PRIVATE assay_cli assay_reference assay_suites)
 
 # Makes `target` depend on all that `folder` and its subfolders build by default.
 function(assay_depend_on_folder target folder)

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
 
 #include "assay/framework/core/interrupt.hpp"
@@ -44,10 +45,7 @@ void defer_signals() {
 }
 
 std::string interruption_text() {
-    const int signal = interrupt_signal;
-    return std::string("interrupted by ") + (signal == SIGINT   ? "SIGINT"
-                                             : signal == SIGHUP ? "SIGHUP"
-                                                                : "SIGTERM");
+    return std::string("interrupted by SIG") + sigabbrev_np(interrupt_signal);
 }
 
 void end_by_signal(int signal) {

@@ -13,6 +13,12 @@
 namespace assay::report {
 namespace {
 
+// A brief log gives a few failures of each cause in full, and keeps room for causes that come late.
+constexpr size_t most_in_full_for_a_cause = 3;
+constexpr size_t most_in_full_with_repeats = 10;
+constexpr size_t most_in_full = 20;
+constexpr size_t most_by_name = 20;
+
 constexpr size_t output_lines_shown = 5;
 constexpr double seconds_between_bars = 0.1;
 constexpr double least_seconds_between_lines = 15;
@@ -51,9 +57,9 @@ void Log::add(const CaseResult& result, double seconds) {
 }
 
 void Log::end(const RunRecord& run) {
-    if (style_.level == LogLevel::brief && progress_.red > shown_) {
-        print(fmt::format("\n{} not shown: --log-level errors and the reports have them all.\n",
-                          count_of(progress_.red - shown_, "failure")));
+    if (style_.level == LogLevel::brief && progress_.red > shown_in_full_) {
+        print(fmt::format("\n{} not shown in full: see the reports, or use --log-level errors.\n",
+                          count_of(progress_.red - shown_in_full_, "failure")));
     }
     if (style_.level >= LogLevel::config) {
         print("\n" + summary_text(run, gate_, paint_));
@@ -65,10 +71,11 @@ void Log::end(const RunRecord& run) {
 
 std::string Log::case_text(const CaseResult& result) {
     const LogLevel level = style_.level;
-    const bool in_full = gate_.is_red(result) && admit_failure(result);
-    if (!in_full && level < LogLevel::tests) {
+    const Showing showing = showing_of(result);
+    if (showing == Showing::nothing) {
         return {};
     }
+    const bool in_full = showing == Showing::in_full;
     std::string text = status_line(result, paint_);
     if (in_full) {
         text += error_lines(result);
@@ -85,17 +92,22 @@ std::string Log::case_text(const CaseResult& result) {
     return in_full ? "\n" + text + "\n" : text;
 }
 
-bool Log::admit_failure(const CaseResult& result) {
-    if (style_.level != LogLevel::brief) {
-        return style_.level >= LogLevel::errors;
+Log::Showing Log::showing_of(const CaseResult& result) {
+    const bool is_red = gate_.is_red(result);
+    if (style_.level >= LogLevel::tests) {
+        return is_red && style_.level >= LogLevel::errors ? Showing::in_full : Showing::name;
     }
-    if (shown_ >= 2 * failures_shown) {
-        return false;
+    if (style_.level != LogLevel::brief || !is_red) {
+        return Showing::nothing;
     }
-    const bool is_new = causes_shown_.insert(likely_cause(result)).second;
-    const bool admitted = is_new || shown_ < failures_shown;
-    shown_ += admitted ? 1 : 0;
-    return admitted;
+    size_t& alike = shown_by_cause_[likely_cause(result)];
+    if (alike < most_in_full_for_a_cause &&
+        shown_in_full_ < (alike == 0 ? most_in_full : most_in_full_with_repeats)) {
+        ++alike;
+        ++shown_in_full_;
+        return Showing::in_full;
+    }
+    return shown_by_name_++ < most_by_name ? Showing::name : Showing::nothing;
 }
 
 void Log::show_progress() {

@@ -3,7 +3,7 @@
 
 #include <functional>
 #include <iosfwd>
-#include <set>
+#include <map>
 #include <string>
 
 #include "assay/framework/runner/result.hpp"
@@ -28,9 +28,6 @@ struct LogStyle {
 /// Not for several threads at once.
 class Log {
 public:
-    /// In a brief log the first `failures_shown` are given in full, then as many again whose cause is new.
-    static constexpr size_t failures_shown = 10;
-
     Log(std::ostream& out, LogStyle style, const Gate& gate);
 
     void begin(size_t total, const std::vector<std::string>& backends, uint64_t seed);
@@ -40,8 +37,10 @@ public:
     void end(const RunRecord& run);
 
 private:
+    enum class Showing { nothing, name, in_full };
+
     std::string case_text(const CaseResult& result);
-    bool admit_failure(const CaseResult& result);
+    Showing showing_of(const CaseResult& result);
     void show_progress();
     void print(const std::string& text);
 
@@ -53,8 +52,9 @@ private:
     Progress last_shown_;
     bool bar_is_drawn_ = false;
     bool after_blank_line_ = true;
-    std::set<std::string> causes_shown_;
-    size_t shown_ = 0;
+    std::map<std::string, size_t> shown_by_cause_;
+    size_t shown_in_full_ = 0;
+    size_t shown_by_name_ = 0;
 };
 
 /// The log of a finished run, with its cases in order.

@@ -79,8 +79,8 @@ TEST(Log, ShowsANewCauseInAFloodOfFailures) {
     run.results[900].failure_kind = "never written";
     const std::string log = log_of(run);
     EXPECT_LT(split_lines(log).size(), 80);
-    EXPECT_THAT(log, HasSubstr("FAILED " + run.results[900].name));
-    EXPECT_THAT(log, HasSubstr("989 failures not shown"));
+    EXPECT_THAT(log, HasSubstr(run.results[900].rerun));
+    EXPECT_THAT(log, HasSubstr("996 failures not shown"));
     EXPECT_THAT(log, HasSubstr("999  CL/Add F32: failed\n"));
     EXPECT_THAT(log_of(run, {.level = LogLevel::errors}), HasSubstr(run.results[999].rerun));
 }
