@@ -56,6 +56,10 @@ const Program& Context::program(const gpu::Kernel& kernel) {
 }
 
 Program Context::build(const gpu::Kernel& kernel) const {
+    const auto language = device_info<std::string>(device_, CL_DEVICE_OPENCL_C_VERSION);
+    if (language.starts_with("OpenCL C 1.0") || language.starts_with("OpenCL C 1.1")) {
+        throw plugin::Unsupported("the kernels need OpenCL C 1.2, and the device has " + language);
+    }
     Program program{source_of(kernel)};
     const char* text = program.source.c_str();
     program.handle = create<ProgramHandle>("clCreateProgramWithSource", clCreateProgramWithSource,

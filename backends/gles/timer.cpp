@@ -34,7 +34,9 @@ double Timer::finish(const std::function<void()>& work) const {
     GLuint64 nanoseconds = 0;
     read(query_->get(), GL_QUERY_RESULT, &nanoseconds);
     check("waiting for the device");
-    return nanoseconds == 0 || limit(GL_GPU_DISJOINT_EXT) != 0 ? -1 : static_cast<double>(nanoseconds) * 1e-9;
+    // llvmpipe lists the extension, but answers 1 ns for any compute work.
+    const bool known = nanoseconds > 1 && limit(GL_GPU_DISJOINT_EXT) == 0;
+    return known ? static_cast<double>(nanoseconds) * 1e-9 : -1;
 }
 
 }  // namespace assay::backends::gles

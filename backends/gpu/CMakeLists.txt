@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
 # Objects and not an archive, from which the linker would drop the operators: nothing refers to them.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(assay_gpu OBJECT ${sources})
+add_library(assay_gpu OBJECT EXCLUDE_FROM_ALL ${sources})
 assay_expose_headers(assay_gpu)
 target_link_libraries(assay_gpu PUBLIC assay_backends_common)
 

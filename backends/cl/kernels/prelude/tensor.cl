@@ -3,12 +3,8 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #define GROUP_INDEX (first_group + (int)get_group_id(0))
 #define ITEM_INDEX ((int)get_local_id(0))
-// Only inlining makes a tensor's type a constant. OpenCL C 1.1, where Clover stops, has no `static`.
-#if __OPENCL_C_VERSION__ >= 120
+// Only inlining makes a tensor's type a constant.
 #define INLINE static inline __attribute__((always_inline))
-#else
-#define INLINE __attribute__((always_inline))
-#endif
 
 #define F32 1
 #define F16 2

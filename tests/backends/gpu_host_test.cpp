@@ -1,0 +1,119 @@
+// The host code that the OpenCL and GLES backends share, without a device.
+#include <gmock/gmock.h>
+
+#include "assay/backends/gpu/device.hpp"
+#include "assay/backends/gpu/source.hpp"
+
+namespace assay::backends::gpu {
+
+const std::map<std::string_view, std::string_view>& kernel_files() {
+    static const std::map<std::string_view, std::string_view> files{
+        {"base", "base\n"}, {"each", "#include \"base\"\nTENSOR_load(TENSOR_offset)\n"}};
+    return files;
+}
+
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+size_t choose_among_four(std::string_view wanted) {
+    return choose_device({{"llvmpipe (LLVM 15.0.7) (rusticl)", Candidate::gpu},
+                          {"pthread (PoCL)", Candidate::cpu},
+                          {"Mali-G78", Candidate::gpu},
+                          {"Mali-G52", Candidate::gpu}},
+                         wanted, "");
+}
+
+TEST(GpuDeviceChoice, PrefersAGpuAndPutsMesaLast) {
+    EXPECT_EQ(choose_among_four(""), 2);
+    EXPECT_EQ(choose_among_four("CL)"), 1);
+}
+
+TEST(GpuDeviceChoice, TakesAnIndexOrAPartOfANameInAnyCase) {
+    EXPECT_EQ(choose_among_four("0"), 0);
+    EXPECT_EQ(choose_among_four("3"), 3);
+    EXPECT_EQ(choose_among_four("pocl"), 1);
+    EXPECT_EQ(choose_among_four("mali-g5"), 3);
+}
+
+TEST(GpuDeviceChoice, NeverFallsBack) {
+    for (const char* wanted : {"Adreno", "4", "7", "-1", "99999999999999999999999"}) {
+        EXPECT_THAT([&] { choose_among_four(wanted); },
+                    ThrowsMessage<plugin::Unsupported>(HasSubstr("1: pthread (PoCL)")))
+            << wanted;
+    }
+    EXPECT_THAT([] { choose_device({}, "", "install a driver"); },
+                ThrowsMessage<plugin::Unsupported>(HasSubstr("install a driver")));
+}
+
+TEST(GpuSource, IncludesAFileOnceForEachName) {
+    EXPECT_EQ(expand_includes("#include \"each\" as a\n#include \"each\" as b\n#include \"each\" as a\nmain"),
+              "base\na_load(a_offset)\nb_load(b_offset)\nmain\n");
+    EXPECT_THAT([] { expand_includes("#include \"absent\""); },
+                ThrowsMessage<std::logic_error>(HasSubstr("absent")));
+}
+
+constexpr Limits roomy{.buffer_bytes = int64_t{1} << 40, .groups = 65535, .group_size = 128, .tensors = 8};
+
+/// The job that dequantizes one tensor of this shape, with a gap after each axis.
+Job dequantization(const Dims& shape, const Limits& limits) {
+    float scale = 1;
+    assay_tensor input{.role = "input", .type = ASSAY_QASYMM8, .rank = static_cast<int32_t>(shape.size())};
+    int64_t stride = 1;
+    for (int axis = input.rank - 1; axis >= 0; --axis) {
+        input.shape[axis] = shape[axis];
+        input.strides[axis] = stride;
+        stride = stride * shape[axis] + 1;
+    }
+    assay_tensor output = input;
+    output.role = "output";
+    output.type = ASSAY_F32;
+    input.scales = &scale;
+    input.scale_count = 1;
+    const std::array tensors{&input, &output};
+    const assay_call call{
+        .op = "DequantizationLayer", .tensors = tensors.data(), .tensor_count = tensors.size()};
+    return {Call(&call), limits};
+}
+
+std::vector<int32_t> values_named(const Job& job, const std::string& name) {
+    std::vector<int32_t> values;
+    for (const Launch& launch : job.launches()) {
+        values.push_back(
+            std::get<int32_t>(std::ranges::find(launch.kernel.values, name, &ValueArgument::name)->value));
+    }
+    return values;
+}
+
+TEST(GpuJob, SplitsALaunchAtTheLimitOnGroups) {
+    const Job job = dequantization({int64_t{2} * 65535 * 512 + 1}, roomy);
+    ASSERT_THAT(values_named(job, "first_group"), testing::ElementsAre(0, 65535, 131070));
+    EXPECT_EQ(job.launches().front().groups, 65535);
+    EXPECT_EQ(job.launches().back().groups, 1);
+    EXPECT_EQ(job.launches().front().kernel.variant(), job.launches().back().kernel.variant());
+}
+
+TEST(GpuJob, LeavesTheShortestOuterAxisToTheHost) {
+    // The strides are 99, 49, 16, 5 and 1.
+    EXPECT_THAT(values_named(dequantization({5, 2, 3, 3, 4}, roomy), "dst_offset"),
+                testing::ElementsAre(0, 49));
+}
+
+TEST(GpuJob, IsUnsupportedBeyondEachLimit) {
+    const auto expect_refusal = [](int64_t Limits::*limit, int64_t needed, const char* words) {
+        Limits limits = roomy;
+        limits.*limit = needed;
+        EXPECT_EQ(dequantization({100}, limits).launches().size(), 1);
+        limits.*limit = needed - 1;
+        EXPECT_THAT([&] { dequantization({100}, limits); },
+                    ThrowsMessage<plugin::Unsupported>(HasSubstr(words)));
+    };
+    expect_refusal(&Limits::buffer_bytes, 400, "400 bytes");
+    expect_refusal(&Limits::group_size, 128, "128 items");
+    expect_refusal(&Limits::tensors, 3, "3 buffers");
+    EXPECT_THROW(dequantization({65536, 32768}, roomy), plugin::Unsupported);
+}
+
+}  // namespace
+}  // namespace assay::backends::gpu
