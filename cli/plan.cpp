@@ -32,6 +32,19 @@ void open_ahead(Backend& backend, const BackendSpec& spec) {
     };
 }
 
+/// A selection knows each backend by one name, and a case may begin with another: GC for GLES.
+Criteria with_usual_names(Criteria criteria, const std::vector<std::string>& backends) {
+    for (std::string& name : criteria.names) {
+        const std::string first = name.substr(0, name.find('/'));
+        for (const std::string& backend : backends) {
+            if (same_backend(first, backend)) {
+                name.replace(0, first.size(), backend);
+            }
+        }
+    }
+    return criteria;
+}
+
 std::string why_empty(const Criteria& criteria) {
     std::vector<std::string> flags;
     for (const auto& [given, flag] : {std::pair{!criteria.names.empty(), "--case"},
@@ -101,7 +114,7 @@ Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Pu
         throw InputError("there is no backend to run on. " + join(absences, "; "));
     }
 
-    Plan plan{std::move(choices), std::move(backends), Selection(names, criteria)};
+    Plan plan{std::move(choices), std::move(backends), Selection(names, with_usual_names(criteria, names))};
     if (plan.selection.size_of_all_shards() == 0) {
         absences.insert(absences.begin(), why_empty(criteria));
         throw InputError(join(absences, "; "));

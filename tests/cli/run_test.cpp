@@ -147,6 +147,10 @@ TEST(List, IdsSelectTheCasesThatTheyStandBefore) {
     EXPECT_EQ(json["list_tests"]["5"]["name"].string(), all[5]);
 }
 
+TEST(List, ACaseChoosesItsBackendByAnyOfItsNames) {
+    EXPECT_EQ(assay({"list", "--case", case_name(1, "gc")}).out, case_name(1, "GLES") + "\n");
+}
+
 TEST(List, SaysWhenItsOutputIsLost) {
     const Ending ending = run_to_end({"sh", "-c", R"("$0" list --plugin "$1" > /dev/full)", program, faulty});
     EXPECT_EQ(ending.exit_code, 2) << ending;
