@@ -20,6 +20,10 @@ Dataset memory_layouts() {
     return make("memory", memory_layout_names());
 }
 
+Dataset image_layouts(const std::string& column) {
+    return make(column, {"NCHW", "NHWC"});
+}
+
 Dataset tail_sizes(const std::string& column) {
     return make(column, {1, 3, 4, 7, 9, 15, 16, 17, 33});
 }

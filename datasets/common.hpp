@@ -13,6 +13,9 @@ Dataset float_and_quantized_types();
 /// Every way in which the harness lays out memory.
 Dataset memory_layouts();
 
+/// NCHW and NHWC.
+Dataset image_layouts(const std::string& column = "layout");
+
 /// Sizes on either side of the vector widths 4, 8 and 16, where tail handling breaks.
 Dataset tail_sizes(const std::string& column);
 

@@ -5,6 +5,8 @@
 
 namespace assay::reference {
 
+struct ActivationFunction;
+
 /// `others`, and then the attributes `activation`, `a` and `b`.
 std::vector<Parameter> with_activation(std::vector<Parameter> others = {});
 
@@ -20,10 +22,8 @@ public:
     /// Applies the function to each element, and drops the model of its noise where it changes the error.
     void apply(const Arithmetic& arithmetic, Expected& expected) const;
 
-    struct Function;
-
 private:
-    const Function* function_;
+    const ActivationFunction* function_;
     double a_;
     double b_;
 };

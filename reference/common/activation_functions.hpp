@@ -1,0 +1,29 @@
+// The formula and the bound of each activation function.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "assay/framework/operator/arithmetic.hpp"
+
+namespace assay::reference {
+
+struct ActivationFunction {
+    /// An implementation may round `a` and `b` to the precision that it works in.
+    struct Operands {
+        const Arithmetic& ar;
+        Bounded x;
+        Bounded a;
+        Bounded b;
+    };
+
+    std::string_view name;
+    /// Only a clamp's is given a NaN.
+    Bounded (*formula)(const Operands&);
+    bool is_clamp = false;
+};
+
+/// The first is the default.
+const std::vector<ActivationFunction>& activation_functions();
+
+}  // namespace assay::reference

@@ -1,0 +1,24 @@
+// Broadcasting as in NumPy.
+#pragma once
+
+#include "assay/framework/operator/evaluation.hpp"
+
+namespace assay::reference {
+
+/// The shape of all the inputs together. Throws Refusal if they do not broadcast, or if an output overwrites
+/// an input of another shape.
+Shape broadcast_shape(const Call& call);
+
+/// For each element of the shape `to`, the index of the element of `from` that is broadcast to it.
+std::vector<int64_t> broadcast_indices(const Shape& from, const Shape& to);
+
+/// The output of an operator on `input1` and `input2`, each element from element(index1, index2).
+template <class Element>
+Expected each_pair(const Evaluation& given, const Element& element) {
+    const Shape shape = broadcast_shape(given.call);
+    const std::vector<int64_t> first = broadcast_indices(given["input1"].shape(), shape);
+    const std::vector<int64_t> second = broadcast_indices(given["input2"].shape(), shape);
+    return Evaluation::each(std::ssize(first), [&](int64_t i) { return element(first[i], second[i]); });
+}
+
+}  // namespace assay::reference

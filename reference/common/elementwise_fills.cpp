@@ -1,0 +1,42 @@
+#include "assay/reference/common/elementwise_fills.hpp"
+
+#include "assay/framework/tensor/float_format.hpp"
+
+namespace assay::reference {
+namespace {
+
+using namespace generate;
+
+void near_zero_point(Tensor& tensor, const Random& random) {
+    const double zero = tensor.desc().quantization.zero_point;
+    uniform(zero - 15, zero + 15)(tensor, random);
+}
+
+}  // namespace
+
+std::vector<Fill> elementwise_fills(const Call& call, const Profile& profile, Fill ordinary) {
+    const DataType type = call.operands.front().type;
+    ordinary.is_smooth = true;
+    std::vector<Fill> fills{std::move(ordinary)};
+    if (is_float(type)) {
+        // A product of three of these stays in range.
+        const Generator large_and_tiny = type == f32 ? magnitudes(-40, 40) : magnitudes(-5, 4);
+        fills.insert(
+            fills.end(),
+            {{"unit", spread(1)}, {"large-and-tiny", large_and_tiny}, {"whole-range", whole_range(profile)}});
+    } else {
+        fills.push_back({"small", near_zero_point});
+    }
+    if (info(type).size <= 2) {
+        fills.push_back({"bit-patterns", bit_patterns()});
+    }
+    // Edges meet each other, and ordinary values too.
+    fills.push_back({"edges", sprinkle(spread(2), edges(profile), 0.6)});
+    return fills;
+}
+
+Generator non_negative(Generator source) {
+    return mapped(std::move(source), [](double value) { return std::abs(value); });
+}
+
+}  // namespace assay::reference

@@ -1,0 +1,29 @@
+#include "assay/reference/common/movement.hpp"
+
+namespace assay::reference {
+namespace {
+
+/// Unlike generate::bit_patterns it has no period, behind which a wrong index could hide.
+void random_bits(Tensor& tensor, const Random& random) {
+    for (int64_t index = 0; index < tensor.count(); ++index) {
+        tensor.set_bits(index, static_cast<uint32_t>(random.bits(index)));
+    }
+}
+
+}  // namespace
+
+std::vector<Fill> movement_fills(const Call& /*call*/, const Profile& profile) {
+    return {{"uniform", generate::spread(1)},
+            {"random-bits", generate::sprinkle(random_bits, generate::edges(profile), 0.125)}};
+}
+
+Expected gathered(const Tensor& input, const TensorDesc& output,
+                  const std::function<int64_t(int64_t)>& source) {
+    Tensor moved(output);
+    for (int64_t index = 0; index < moved.count(); ++index) {
+        moved.set_bits(index, input.bits(source(index)));
+    }
+    return {.bits = std::move(moved)};
+}
+
+}  // namespace assay::reference

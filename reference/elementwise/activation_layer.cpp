@@ -1,0 +1,45 @@
+#include "assay/reference/common/activation.hpp"
+#include "assay/reference/common/elementwise_fills.hpp"
+
+namespace assay::reference {
+namespace {
+
+using namespace generate;
+
+const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
+
+std::vector<Shape> shapes(const Call& call) {
+    require_type(call["input"], types);
+    require_one_type(call);
+    [[maybe_unused]] const Activation has_valid_limits(call);
+    return {call["input"].shape};
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    std::vector<Fill> all = elementwise_fills(call, profile, {"uniform", spread(8)});
+    if (is_float(call["input"].type)) {
+        // Near zero, formulas cancel. In F32, exp(x) overflows at 89 and vanishes at -104.
+        all.insert(all.end(), {{"near-zero", magnitudes(-24, -3)}, {"beyond-exp", spread(128)}});
+    }
+    return all;
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const Tensor& input = given["input"];
+    Expected output =
+        Evaluation::each(input.count(), [&](int64_t index) { return given.arithmetic.load(input, index); });
+    Activation(given.call).apply(given.arithmetic, output);
+    return {std::move(output)};
+}
+
+const bool registered = register_specification({
+    .name = "ActivationLayer",
+    .types = types,
+    .attributes = with_activation(),
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+});
+
+}  // namespace
+}  // namespace assay::reference

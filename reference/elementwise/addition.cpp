@@ -1,0 +1,40 @@
+#include "assay/reference/common/broadcast.hpp"
+#include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/elementwise/arithmetic.hpp"
+
+namespace assay::reference {
+namespace {
+
+using namespace generate;
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    std::vector<Fill> all = elementwise_fills(call, profile, {"uniform", spread(10)});
+    if (is_float(call["input1"].type)) {
+        all.push_back({"cancelling", uniform(64, 65), {{"input2", uniform(-65, -64)}}});
+    }
+    return all;
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const Arithmetic& ar = given.arithmetic;
+    const Tensor& input1 = given["input1"];
+    const Tensor& input2 = given["input2"];
+    if (is_plain_integer(input1.type())) {
+        return {each_integer_pair(given, std::plus())};
+    }
+    return {each_pair(given, [&](int64_t first, int64_t second) {
+        return ar.add(ar.load(input1, first), ar.load(input2, second));
+    })};
+}
+
+const bool registered = register_specification({
+    .name = "ArithmeticAddition",
+    .types = arithmetic_types(),
+    .attributes = {overflow_attribute()},
+    .shapes = arithmetic_shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+});
+
+}  // namespace
+}  // namespace assay::reference

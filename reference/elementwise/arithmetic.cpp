@@ -1,0 +1,38 @@
+#include "assay/reference/elementwise/arithmetic.hpp"
+
+#include "assay/reference/common/broadcast.hpp"
+
+namespace assay::reference {
+
+std::vector<DataType> arithmetic_types() {
+    return {f32, f16, qasymm8, qasymm8_signed, u8, s16, s32};
+}
+
+Parameter overflow_attribute() {
+    return Parameter::word("overflow", {"saturate", "wrap"});
+}
+
+std::vector<Shape> arithmetic_shapes(const Call& call) {
+    require_type(call["input1"], arithmetic_types());
+    require_one_type(call);
+    require(!is_quantized(call["output"].type) || call.word("overflow") == "saturate",
+            "a quantized result must saturate");
+    return {broadcast_shape(call)};
+}
+
+Expected each_integer_pair(const Evaluation& given,
+                           const std::function<int64_t(int64_t, int64_t)>& function) {
+    const Tensor& input1 = given["input1"];
+    const Tensor& input2 = given["input2"];
+    const auto lowest = static_cast<int64_t>(info(input1.type()).lowest);
+    const auto highest = static_cast<int64_t>(info(input1.type()).highest);
+    const bool wraps = given.call.word("overflow") == "wrap";
+    return each_pair(given, [&](int64_t first, int64_t second) {
+        const int64_t exact =
+            function(static_cast<int64_t>(input1.stored(first)), static_cast<int64_t>(input2.stored(second)));
+        return static_cast<double>(wraps ? lowest + ((exact - lowest) & (highest - lowest))
+                                         : std::clamp(exact, lowest, highest));
+    });
+}
+
+}  // namespace assay::reference

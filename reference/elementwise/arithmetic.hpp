@@ -1,0 +1,24 @@
+// What the operators on two broadcast inputs share.
+#pragma once
+
+#include "assay/framework/operator/specification.hpp"
+
+namespace assay::reference {
+
+/// The floats, the 8-bit quantized types, U8, S16 and S32.
+std::vector<DataType> arithmetic_types();
+
+inline bool is_plain_integer(DataType type) {
+    return info(type).family == TypeInfo::integer;
+}
+
+/// `saturate` or `wrap`.
+Parameter overflow_attribute();
+
+/// The rules for types, broadcasting and `overflow`.
+std::vector<Shape> arithmetic_shapes(const Call& call);
+
+/// An output of plain integers: each the exact result of `function`, wrapped or saturated.
+Expected each_integer_pair(const Evaluation& given, const std::function<int64_t(int64_t, int64_t)>& function);
+
+}  // namespace assay::reference

@@ -1,0 +1,51 @@
+#include "assay/datasets/activations.hpp"
+#include "assay/datasets/common.hpp"
+#include "assay/datasets/shapes.hpp"
+#include "assay/suites/common/only_fill.hpp"
+
+namespace assay::suites {
+namespace {
+
+using namespace datasets;
+
+void build(const Row& row, CallBuilder& call) {
+    call.input("input", row["input"].shape(), {.magnitude = 8});
+    call.output("output", {.overwrites = row["in_place"].flag() ? "input" : ""});
+}
+
+void define(Suite& suite) {
+    const Dataset types = float_and_quantized_types();
+    const Dataset functions = all_activations();
+    const Dataset places = combine(flag("in_place"), memory_layouts());
+    const Dataset every_input =
+        concat(rows({"type=F16:input=256x256"}), combine(quantized_types(), rows({"input=16x16"})));
+    const Dataset odd_parameters =
+        rows({"activation=leaky_relu:a=-2.5", "activation=elu:a=-0.5", "activation=swish:a=-0.5",
+              "activation=tanh:a=-2:b=-3", "activation=lu_bounded_relu:a=-0.5:b=-2"});
+
+    only_fill(suite.check("EveryInput", Mode::both, combine(every_input, functions)), "bit-patterns");
+    suite.check("WholeRange", Mode::both, combine(rows({"type=F32:input=2053"}), functions));
+    suite.check("Tails", Mode::both,
+                combine(types, cycle(concat(functions, odd_parameters), tail_shapes("input"), places)));
+    suite.check("RunSmall", Mode::both,
+                combine(types, cycle(small_shapes("input"), fused_clamps(-2), flag("in_place"))));
+    suite.check("WholeRange", Mode::nightly, combine(rows({"type=F32:input=65537"}), functions));
+    suite.check("RunProduct", Mode::nightly,
+                combine(types, pairwise(functions, tail_shapes("input"), places)));
+    only_fill(suite.check("RunLarge", Mode::nightly,
+                          combine(types, cycle(large_shapes("input"), flag("in_place"),
+                                               rows({"activation=hard_swish", "activation=relu"})))),
+              "uniform");
+
+    suite.infers("Configuration", combine(types, rows({"input=1", "input=2x3x5:activation=logistic"})));
+    suite.refuses("Refuse", combine(types, rows({"input=3x5"}),
+                                    rows({"output.shape=5x3", "output.shape=15", "output.type=S16",
+                                          "input.type=S32:output.type=S32", "activation=bounded_relu:a=-1",
+                                          "activation=lu_bounded_relu:a=1:b=2"})));
+}
+
+const bool registered = register_suite(
+    {"ActivationLayer", {Parameter::shape("input"), Parameter::flag("in_place")}, build}, define);
+
+}  // namespace
+}  // namespace assay::suites

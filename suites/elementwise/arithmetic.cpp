@@ -1,0 +1,68 @@
+// ArithmeticAddition and PixelWiseMultiplication.
+#include "assay/datasets/common.hpp"
+#include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/elementwise/binary.hpp"
+
+namespace assay::suites {
+namespace {
+
+using namespace datasets;
+
+Dataset overflows() {
+    return make("overflow", {"saturate", "wrap"});
+}
+
+/// With every bit pattern in both inputs, this broadcasts to every pair of 8-bit values.
+Dataset every_pair() {
+    return rows({"input1=256x1:input2=256"});
+}
+
+Dataset with_small_inputs(const Dataset& others) {
+    return combine(rows({"input1=3x5:input2=3x5"}), others);
+}
+
+void define_addition(Suite& suite) {
+    define_binary(suite, concat(float_types(), make("type", {u8, s16, s32})), overflows());
+    define_binary(suite, quantized_types(), rows({""}));
+    only_fill(suite.check(
+                  "EveryPair", Mode::nightly,
+                  combine(every_pair(), concat(quantized_types(), combine(make("type", {u8}), overflows())))),
+              "bit-patterns");
+    suite.refuses("Refuse", with_small_inputs(combine(quantized_types(), rows({"overflow=wrap"}))));
+}
+
+void define_multiplication(Suite& suite) {
+    const Value one_in_255 = 1.0F / 255;
+    const Dataset roundings = make("rounding", {"to_zero", "half_up", "half_even"});
+    const Dataset real_scales = make("scale", {1, 0.3, one_in_255, 2.5});
+    const auto integer_options = [&](const Value& third_scale) {
+        return pairwise(make("scale", {0.5, 0x1p-4, third_scale, 0x1p-15, 1}), roundings, overflows());
+    };
+    define_binary(suite, float_types(), cycle(real_scales, roundings, overflows()));
+    define_binary(suite, quantized_types(), cycle(real_scales, roundings));
+    define_binary(suite, make("type", {u8, s16}), integer_options(one_in_255));
+    define_binary(suite, make("type", {s32}), integer_options(0x1p-8));
+
+    std::vector<float> shifts;
+    for (int n = 0; n <= 15; ++n) {
+        shifts.push_back(1.0F / static_cast<float>(1 << n));
+    }
+    suite.check("EveryShift", Mode::nightly,
+                combine(make("type", {u8, s16, s32}), rows({"input1=7x37:input2=7x37"}),
+                        make("scale", shifts), roundings, overflows()));
+    only_fill(suite.check("EveryPair", Mode::both,
+                          combine(every_pair(), make("type", {u8}), make("scale", {one_in_255}), roundings)),
+              "bit-patterns");
+    suite.refuses("Refuse", with_small_inputs(concat(
+                                combine(quantized_types(), rows({"overflow=wrap"})),
+                                combine(float_and_quantized_types(), rows({"scale=-1"})),
+                                combine(make("type", {u8, s16, s32}), make("scale", {0.3, 2, 0x1p-16})),
+                                combine(make("type", {s32}), make("scale", {one_in_255})))));
+}
+
+const bool addition_registered = register_suite(binary_fixture("ArithmeticAddition"), define_addition);
+const bool multiplication_registered =
+    register_suite(binary_fixture("PixelWiseMultiplication"), define_multiplication);
+
+}  // namespace
+}  // namespace assay::suites

@@ -1,0 +1,15 @@
+// The fixture and the tests that operators on two broadcast inputs share.
+#pragma once
+
+#include "assay/framework/suite/suite.hpp"
+
+namespace assay::suites {
+
+/// Its columns are the shapes `input1` and `input2`, and `in_place`: the input to overwrite, if any.
+Fixture binary_fixture(std::string op);
+
+/// Tails, broadcasts, work in place, every layout, inference and the refusals of shapes and types, for these
+/// types and with each row of `options`.
+void define_binary(Suite& suite, const Dataset& types, const Dataset& options);
+
+}  // namespace assay::suites

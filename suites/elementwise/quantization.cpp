@@ -1,0 +1,66 @@
+// QuantizationLayer and DequantizationLayer.
+#include "assay/datasets/common.hpp"
+#include "assay/datasets/shapes.hpp"
+#include "assay/suites/common/only_fill.hpp"
+
+namespace assay::suites {
+namespace {
+
+using namespace datasets;
+
+OperandOptions quantized_side(const Row& row) {
+    return {.type = row["quantized"].type(), .channel_axis = static_cast<int32_t>(row["axis"].integer())};
+}
+
+void build_quantization(const Row& row, CallBuilder& call) {
+    call.input("input", row["input"].shape());
+    call.output("output", quantized_side(row));
+}
+
+void build_dequantization(const Row& row, CallBuilder& call) {
+    call.input("input", row["input"].shape(), quantized_side(row));
+    call.output("output");
+}
+
+/// `real` and `quantized` are the roles of the two tensors.
+void define(Suite& suite, const std::string& real, const std::string& quantized) {
+    const Dataset types = float_types();
+    const Dataset per_tensor = make("quantized", {qasymm8, qasymm8_signed});
+    const Dataset per_channel = make("quantized", {qsymm8_per_channel});
+    const Dataset targets = concat(per_tensor, per_channel);
+    const Dataset axes = rows({"input=17", "input=5x7", "input=3x17:axis=1", "input=4x4x4",
+                               "input=4x4x4:axis=1", "input=4x4x4:axis=2", "input=2x9x3x5:axis=1",
+                               "input=2x3x1x33:axis=3", "input=16x1", "input=3x1x15:axis=1"});
+    // Ties are exact with a power of two, and a zero point may lie at either end.
+    const Dataset given =
+        zip(make("quantized", {qasymm8, qasymm8, qasymm8_signed, qasymm8_signed}),
+            make(quantized + ".quant", {"0.0625_0", "0.003921569_255", "0.25_-128", "1.1_10"}));
+
+    suite.check("Tails", Mode::both,
+                combine(types, cycle(tail_shapes("input"), per_tensor, memory_layouts())));
+    suite.check("PerChannel", Mode::both, combine(types, per_channel, cycle(axes, memory_layouts())));
+    suite.check("RunSmall", Mode::both, combine(types, cycle(small_shapes("input"), targets)));
+    suite.check("RunGivenQuantization", Mode::both, combine(types, rows({"input=3x257"}), given));
+    suite.check("RunProduct", Mode::nightly, combine(types, tail_shapes("input"), targets, memory_layouts()));
+    suite.check("EveryInput", Mode::nightly, combine(types, rows({"input=256x256"}), targets));
+    only_fill(suite.check("RunLarge", Mode::nightly, combine(types, large_shapes("input"), targets)),
+              "uniform");
+
+    suite.infers("Configuration", combine(types, rows({"input=2x3x5:axis=1"}), targets));
+    suite.refuses("Refuse",
+                  combine(types, rows({"input=3x5"}),
+                          concat(rows({"output.shape=5x3", "quantized=S16", "quantized=F32"}),
+                                 make(real + ".type", {s32}), combine(per_channel, rows({"axis=2"})))));
+}
+
+const std::vector<Parameter> parameters{Parameter::shape("input"), Parameter::type("quantized", qasymm8),
+                                        Parameter::integer("axis", 0)};
+
+const bool quantization_registered = register_suite({"QuantizationLayer", parameters, build_quantization},
+                                                    [](Suite& suite) { define(suite, "input", "output"); });
+const bool dequantization_registered =
+    register_suite({"DequantizationLayer", parameters, build_dequantization},
+                   [](Suite& suite) { define(suite, "output", "input"); });
+
+}  // namespace
+}  // namespace assay::suites
