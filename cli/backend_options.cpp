@@ -7,10 +7,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "assay/cli/host_backend.hpp"
 #include "assay/cli/values.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/operator/profile.hpp"
+#include "assay/framework/suite/suite.hpp"
 
 namespace assay::cli {
 namespace {
@@ -95,6 +97,9 @@ std::vector<BackendChoice> BackendOptions::choose(const std::vector<std::string>
             backend_named(backends, name, setting->flag()).required |= use_all;
         }
     }
+    if (BackendChoice* host = find_backend(backends, host_backend)) {
+        host->required |= names_.empty() && !cases_have_backends;
+    }
     std::erase_if(backends, [&](const BackendChoice& each) { return !use_all && !each.required; });
     return backends;
 }
@@ -107,6 +112,9 @@ std::vector<BackendChoice> BackendOptions::known_backends() const {
         if (launcher_.find(spec.name) && worker_.find(spec.name)) {
             chosen.plugin = plugin_beside_worker(chosen);
         }
+    }
+    if (std::optional<BackendChoice> host = host_choice(in_process_)) {
+        backends.push_back(std::move(*host));
     }
     for (const std::string& text : plugins_) {
         BackendChoice plugin = choose_plugin(text);

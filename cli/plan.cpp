@@ -8,6 +8,7 @@
 #include "assay/cli/command.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/runner/host_device.hpp"
 
 namespace assay::cli {
 namespace {
@@ -71,6 +72,9 @@ Backend backend_of(const BackendChoice& choice) {
         throw DeviceUnavailable("it needs a launcher, and --in-process allows none");
     }
     Backend backend = make_backend(choice.spec);
+    if (choice.spec.in_process && backend.name == host_backend) {
+        backend.open = open_host_device;
+    }
     backend.profile = choice.profile;
     return backend;
 }

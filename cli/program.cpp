@@ -9,6 +9,7 @@
 
 #include "assay/cli/command.hpp"
 #include "assay/cli/help.hpp"
+#include "assay/cli/host_backend.hpp"
 #include "assay/cli/parser.hpp"
 #include "assay/cli/refusals.hpp"
 #include "assay/cli/signals.hpp"
@@ -62,6 +63,9 @@ bool reader_has_gone() {
 }  // namespace
 
 int run_program(int argc, const char* const* argv) {
+    if (const std::optional<int> exit_code = serve_as_host(argc, argv)) {
+        return *exit_code;
+    }
     // A reader that leaves early must not cost the reports.
     std::signal(SIGPIPE, SIG_IGN);
 

@@ -21,6 +21,13 @@ std::string indented(std::string_view line) {
 }  // namespace
 
 std::vector<std::string> explanations(const CaseResult& result) {
+    if (result.expected && is_unexpected(result)) {
+        std::vector<std::string> all{fmt::format("{}, but is marked as {}: {}", status_text(result.status),
+                                                 status_text(result.expected->status),
+                                                 result.expected->reason)};
+        all.insert(all.end(), result.errors.begin(), result.errors.end());
+        return all;
+    }
     if (result.status == Status::skipped) {
         return {"skipped, which --fail-on-skip forbids: " + result.skip_reason};
     }
@@ -28,7 +35,8 @@ std::vector<std::string> explanations(const CaseResult& result) {
 }
 
 std::string likely_cause(const CaseResult& result) {
-    const std::string kind = result.failure_kind.empty() ? status_text(result.status) : result.failure_kind;
+    std::string kind = result.failure_kind.empty() ? status_text(result.status) : result.failure_kind;
+    kind += result.expected ? ", not as marked" : "";
     return fmt::format("{}/{}{}{}: {}", result.backend, result.op, result.type.empty() ? "" : " ",
                        result.type, kind);
 }
@@ -36,6 +44,12 @@ std::string likely_cause(const CaseResult& result) {
 std::string status_line(const CaseResult& result, Painter paint) {
     constexpr std::array labels{"passed", "FAILED", "CRASHED", "TIMED OUT", "skipped"};
     const bool skipped = result.status == Status::skipped;
+    if (result.expected && !skipped) {
+        const bool is_known = !is_unexpected(result);
+        return fmt::format(
+            "{} {}\n", is_known ? paint(Color::yellow, "known failure") : paint(Color::red, "NOT AS MARKED"),
+            one_line(result.name));
+    }
     const Color color = is_failure(result.status) ? Color::red : skipped ? Color::yellow : Color::green;
     return fmt::format("{} {}{}\n", paint(color, labels[static_cast<size_t>(result.status)]),
                        one_line(result.name), skipped ? " (" + one_line(result.skip_reason) + ")" : "");

@@ -72,6 +72,10 @@ Json case_json(const CaseResult& result) {
     add_unless_empty("failure_kind", result.failure_kind);
     add_unless_empty("skip_reason", result.skip_reason);
     add_unless_empty("output", result.output);
+    if (result.expected) {
+        entry["expected"] = {{"status", to_string(result.expected->status)},
+                             {"reason", result.expected->reason}};
+    }
     entry["worst_error"] = finite(result.worst_error);
     entry["bound_used"] = finite(result.bound_used);
     entry["weak"] = result.weak;

@@ -33,18 +33,20 @@ struct Totals {
     double seconds = 0;
 };
 
-Totals totals_of(const Tally& counts, size_t red) {
-    const size_t errors = counts[Status::crashed] + counts[Status::timed_out];
-    return {counts.total(), red - errors, errors, counts.total() - counts[Status::passed] - red,
-            counts.seconds()};
+bool is_error(const CaseResult& result) {
+    return result.status == Status::crashed || result.status == Status::timed_out;
 }
 
 Totals totals_of(const Group& group, const Gate& gate) {
-    size_t red = 0;
+    Totals totals{.tests = group.members.size(), .seconds = group.tally.seconds()};
     for (const CaseResult* result : group.members) {
-        red += gate.is_red(*result) ? 1 : 0;
+        if (gate.is_red(*result)) {
+            ++(is_error(*result) ? totals.errors : totals.failures);
+        } else if (result->status != Status::passed) {
+            ++totals.skipped;
+        }
     }
-    return totals_of(group.tally, red);
+    return totals;
 }
 
 /// The schema allows three decimals at most.
@@ -82,24 +84,25 @@ void write_red(std::ostream& out, const CaseResult& result) {
     for (const std::string& error : explanations(result)) {
         body += error + "\n";
     }
-    const bool is_error = result.status == Status::crashed || result.status == Status::timed_out;
     out << fmt::format("      <{0} type=\"{1}\" message=\"{2}\">{3}rerun: {4}</{0}>\n",
-                       is_error ? "error" : "failure", to_string(result.status),
+                       is_error(result) ? "error" : "failure", to_string(result.status),
                        escape(body.substr(0, body.find('\n'))), escape(body), escape(result.rerun));
 }
 
 void write_case(std::ostream& out, const CaseResult& result, const Gate& gate) {
     out << fmt::format(R"(    <testcase name="{}" classname="{}.{}" {})", escape(result.name),
                        escape(result.backend), escape(result.op), time_attribute(result.seconds));
-    if (result.status == Status::passed && result.output.empty()) {
+    if (result.status == Status::passed && result.output.empty() && !gate.is_red(result)) {
         out << "/>\n";
         return;
     }
     out << ">\n";
     if (gate.is_red(result)) {
         write_red(out, result);
-    } else if (result.status == Status::skipped) {
-        out << "      <skipped message=\"" << escape(result.skip_reason) << "\"/>\n";
+    } else if (result.status != Status::passed) {
+        const std::string reason =
+            is_failure(result.status) ? "known failure: " + result.expected->reason : result.skip_reason;
+        out << "      <skipped message=\"" << escape(reason) << "\"/>\n";
     }
     if (!result.output.empty()) {
         out << "      <system-out>" << escape(result.output) << "</system-out>\n";

@@ -53,6 +53,14 @@ std::string skips_text(const RunRecord& run, Painter paint) {
     return groups_text("Skips", group_by(run.results, reason), paint);
 }
 
+std::string known_text(const RunRecord& run, Painter paint) {
+    const auto reason = [](const CaseResult& each) {
+        return is_failure(each.status) && !is_unexpected(each) ? each.backend + ": " + each.expected->reason
+                                                               : Key();
+    };
+    return groups_text("Known failures", group_by(run.results, reason), paint);
+}
+
 std::string share_text(double share) {
     if (!std::isfinite(share)) {
         return "infinite";
@@ -108,8 +116,8 @@ std::string devices_text(const RunRecord& run, Painter paint) {
 }  // namespace
 
 std::string summary_text(const RunRecord& run, const Gate& gate, Painter paint) {
-    return causes_text(run, gate, paint) + skips_text(run, paint) + devices_text(run, paint) +
-           results_text(run, paint);
+    return causes_text(run, gate, paint) + known_text(run, paint) + skips_text(run, paint) +
+           devices_text(run, paint) + results_text(run, paint);
 }
 
 std::string verdict_text(const RunRecord& run, const Gate& gate, Painter paint) {

@@ -24,7 +24,7 @@ std::string_view to_string(Verdict verdict) {
 }
 
 bool Gate::is_red(const CaseResult& result) const {
-    return is_failure(result.status) || (fail_on_skip && result.status == Status::skipped);
+    return is_unexpected(result) || (fail_on_skip && result.status == Status::skipped && !result.expected);
 }
 
 std::optional<std::string> Gate::objection(const RunRecord& run) const {

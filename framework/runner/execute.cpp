@@ -27,12 +27,15 @@ bool Execution::went_well(const Answer& answer, std::string_view step) const {
 void execute(PreparedCase& prepared, Device& device, const Profile& profile, const RunOptions& options,
              CaseResult& result) {
     Execution execution{prepared, device, profile, options, result, prepared.call()};
-    lay_out(execution.call, parse_memory_layout(prepared.which().row()["memory"].text()), device.info());
+    if (!prepared.which().test().body) {
+        lay_out(execution.call, parse_memory_layout(prepared.which().row()["memory"].text()), device.info());
+    }
     switch (prepared.which().test().kind) {
         case Test::Kind::run: check_runs(execution); break;
         case Test::Kind::infer: check_inference(execution); break;
         case Test::Kind::accept: check_acceptance(execution); break;
         case Test::Kind::refuse: check_refusal(execution); break;
+        case Test::Kind::data: check_data(execution); break;
     }
     device.release();
 }

@@ -36,5 +36,6 @@ void check_runs(const Execution& execution);
 void check_inference(const Execution& execution);
 void check_acceptance(const Execution& execution);
 void check_refusal(const Execution& execution);
+void check_data(const Execution& execution);
 
 }  // namespace assay

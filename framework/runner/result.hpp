@@ -26,6 +26,12 @@ constexpr bool is_failure(Status status) {
     return status != Status::passed && status != Status::skipped;
 }
 
+/// How a case is known to end, where that is not a pass.
+struct Expectation {
+    Status status;
+    std::string reason;
+};
+
 struct Measurement {
     std::vector<double> raw;
     std::string unit;
@@ -59,7 +65,15 @@ struct CaseResult {
     std::map<std::string, Measurement> measurements;
     /// A shell command that runs just this case again.
     std::string rerun;
+    /// `status` says what happened whatever this says.
+    std::optional<Expectation> expected;
 };
+
+/// Whether a case ended otherwise than it should. Unless another ending is expected, a skip is as good as a
+/// pass.
+inline bool is_unexpected(const CaseResult& result) {
+    return result.expected ? result.status != result.expected->status : is_failure(result.status);
+}
 
 struct DeviceRecord {
     std::string backend;

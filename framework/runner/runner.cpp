@@ -60,7 +60,7 @@ public:
         if (listener_.finished) {
             listener_.finished(result);
         }
-        if (options.stop_on_error && is_failure(result.status) && !is_stopped_.exchange(true)) {
+        if (options.stop_on_error && is_unexpected(result) && !is_stopped_.exchange(true)) {
             stop_reasons_.emplace_back("stopped at the first error");
         }
         progress_[backend].results.emplace(position, std::move(result));
@@ -162,8 +162,14 @@ private:
 
     CaseResult run_case(const Case& which, std::optional<PreparedCase>& prepared, uint32_t backend) {
         const std::string& backend_name = run_.backends[backend].name;
-        CaseResult result{backend_name + "/" + which.name(), backend_name, which.specification().name,
-                          to_string(which.type())};
+        CaseResult result{backend_name + "/" + which.name(), backend_name, which.test().fixture->op,
+                          which.test().body ? "" : to_string(which.type())};
+        result.expected = which.test().expectation(which.row(), backend_name);
+        if (result.expected && result.expected->status == Status::skipped) {
+            result.status = Status::skipped;
+            result.skip_reason = "disabled: " + result.expected->reason;
+            return result;
+        }
         Slot& slot = slots_[backend];
         const Clock::time_point start = Clock::now();
         bool is_sound = false;

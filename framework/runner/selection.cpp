@@ -97,7 +97,8 @@ void Selection::select(const Criteria& criteria, const std::vector<std::vector<b
             }
             Entry entry{&test, row, first + row, {}};
             for (uint32_t backend = 0; backend < backends_.size(); ++backend) {
-                if ((wanted.empty() || wanted[index][backend]) &&
+                const bool can_run = (backends_[backend] == host_backend) == (test.kind == Test::Kind::data);
+                if (can_run && (wanted.empty() || wanted[index][backend]) &&
                     matches(backends_[backend] + "/" + name, criteria) &&
                     (!criteria.ids || criteria.ids->contains(backend * positions_ + entry.position))) {
                     entry.backends.push_back(backend);

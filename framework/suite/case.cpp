@@ -42,6 +42,27 @@ std::shared_ptr<const Fixture> fixture_named(const std::string& op) {
                      listed(fixtures, [](const auto& each) { return each->op; }));
 }
 
+/// A row may hold a user's objects, which no text can bring back, so it is looked up rather than parsed.
+std::optional<Test> find_data_case(std::string_view name) {
+    static const auto listed_cases = [] {
+        std::map<std::string, std::pair<const Test*, size_t>, std::less<>> all;
+        for (const TestPtr& test : registered_tests()) {
+            for (size_t row = 0; test->kind == Test::Kind::data && row < test->rows.size(); ++row) {
+                all[Case(*test, test->rows[row]).name()] = {test.get(), row};
+            }
+        }
+        return all;
+    }();
+    const auto found = listed_cases.find(name);
+    if (found == listed_cases.end()) {
+        return std::nullopt;
+    }
+    Test test = *found->second.first;
+    test.rows = table({test.rows[found->second.second]});
+    test.mode = Mode::both;
+    return test;
+}
+
 Test parse_test(std::string_view name) {
     const size_t at = std::min(name.find('@'), name.size());
     const std::vector<std::string> path = split(name.substr(0, at), '/');
@@ -54,7 +75,7 @@ Test parse_test(std::string_view name) {
 
     Test test{fixture, join({path.begin() + 3, path.end()}, "/"), Test::Kind::run, Mode::both, table({})};
     for (const TestPtr& listed_test : registered_tests()) {
-        if (listed_test->fixture->op == fixture->op && listed_test->name == test.name) {
+        if (listed_test->fixture->op == fixture->op && listed_test->name == test.name && !listed_test->body) {
             test = *listed_test;
             test.mode = Mode::both;
         }
@@ -66,6 +87,16 @@ Test parse_test(std::string_view name) {
 }  // namespace
 
 Case::Case(const Test& test, const Row& given) : test_(&test) {
+    if (test.kind != Test::Kind::data) {
+        read_parameters(given);
+        return;
+    }
+    row_ = given;
+    name_ = test.fixture->op + "/" + test.name + (given.cells().empty() ? "" : "@") + given.text();
+}
+
+void Case::read_parameters(const Row& given) {
+    const Test& test = *test_;
     const DataType named_type = given["type"].type();
     const std::vector<DataType>& types = specification().types;
     if (std::find(types.begin(), types.end(), named_type) == types.end()) {
@@ -100,6 +131,9 @@ Case::Case(const Test& test, const Row& given) : test_(&test) {
 }
 
 TestPtr test_for_name(std::string_view name) {
+    if (std::optional<Test> data_case = find_data_case(name)) {
+        return std::make_shared<const Test>(std::move(*data_case));
+    }
     try {
         auto test = std::make_shared<const Test>(parse_test(name));
         check_call(Case(*test, test->rows[0]));

@@ -11,6 +11,7 @@ public:
     Case(const Test& test, const Row& given);
 
     const Test& test() const { return *test_; }
+    /// These two are not for a data case.
     const Specification& specification() const { return specification_of(test_->fixture->op); }
     DataType type() const { return row_["type"].type(); }
     /// With one spelling for each value, and every default filled in.
@@ -22,13 +23,16 @@ public:
     Random random(uint64_t seed) const { return Random(seed).fork(name_); }
 
 private:
+    void read_parameters(const Row& given);
+
     const Test* test_;
     Row row_;
     std::string name_;
 };
 
 /// A test with just the case of this name, which has no backend in front and need not be in any suite. It is
-/// of the kind of the registered test of the same name, and otherwise runs. Throws InputError.
+/// of the kind of the registered test of the same name, and otherwise runs. A data case must be listed.
+/// Throws InputError.
 TestPtr test_for_name(std::string_view name);
 
 }  // namespace assay

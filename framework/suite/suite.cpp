@@ -25,6 +25,24 @@ std::vector<Parameter> Fixture::all_parameters() const {
     return all;
 }
 
+Test& Test::disable(std::string reason, CaseFilter which) {
+    return expect_failure(std::move(reason), std::move(which), Status::skipped);
+}
+
+Test& Test::expect_failure(std::string reason, CaseFilter which, Status status) {
+    marks.push_back({{status, std::move(reason)}, std::move(which)});
+    return *this;
+}
+
+std::optional<Expectation> Test::expectation(const Row& row, std::string_view backend) const {
+    for (const Mark& mark : marks) {
+        if (!mark.which || mark.which(row, backend)) {
+            return mark.expectation;
+        }
+    }
+    return std::nullopt;
+}
+
 Suite Suite::nested(const std::string& name) const {
     Suite inner = *this;
     inner.prefix_ += name + "/";
@@ -33,6 +51,12 @@ Suite Suite::nested(const std::string& name) const {
 
 Test& Suite::check(const std::string& name, Mode mode, const Dataset& rows) {
     return add(name, Test::Kind::run, mode, rows);
+}
+
+Test& Suite::check(const std::string& name, Mode mode, const Dataset& rows, DataBody body) {
+    Test& test = add(name, Test::Kind::data, mode, rows);
+    test.body = std::move(body);
+    return test;
 }
 
 Test& Suite::infers(const std::string& name, const Dataset& rows) {
@@ -48,6 +72,10 @@ Test& Suite::refuses(const std::string& name, const Dataset& rows) {
 }
 
 Test& Suite::add(const std::string& name, Test::Kind kind, Mode mode, const Dataset& rows) {
+    if (kind != Test::Kind::data && !fixture_->build) {
+        throw std::logic_error("the data suite " + fixture_->op + " has no operator, so " + name +
+                               " needs a body");
+    }
     const auto test = std::make_shared<Test>(Test{fixture_, prefix_ + name, kind, mode, rows});
     tests_->push_back(test);
     return *test;
@@ -57,6 +85,10 @@ bool register_suite(Fixture fixture, std::function<void(Suite&)> define) {
     const auto kept = std::make_shared<const Fixture>(std::move(fixture));
     registrations().emplace(kept->op, Registration{kept, std::move(define)});
     return true;
+}
+
+bool register_data_suite(std::string name, std::function<void(Suite&)> define) {
+    return register_suite({std::move(name)}, std::move(define));
 }
 
 const std::vector<TestPtr>& registered_tests() {
@@ -74,7 +106,9 @@ const std::vector<TestPtr>& registered_tests() {
 std::vector<std::shared_ptr<const Fixture>> registered_fixtures() {
     std::vector<std::shared_ptr<const Fixture>> fixtures;
     for (const auto& [op, registration] : registrations()) {
-        fixtures.push_back(registration.fixture);
+        if (registration.fixture->build) {
+            fixtures.push_back(registration.fixture);
+        }
     }
     return fixtures;
 }

@@ -4,11 +4,21 @@
 #include "assay/framework/dataset/dataset.hpp"
 #include "assay/framework/judge/tolerance.hpp"
 #include "assay/framework/operator/specification.hpp"
+#include "assay/framework/runner/result.hpp"
 #include "assay/framework/suite/call_builder.hpp"
 
 namespace assay {
 
 enum class Mode { precommit = 1, nightly = 2, both = 3 };
+
+/// The backend of data cases, and of no others.
+inline constexpr std::string_view host_backend = "Host";
+
+/// The work of a data case, which checks with `expect` and `validate`. The stream follows the seed and the
+/// name.
+using DataBody = std::function<void(const Row&, const Random&)>;
+/// Chooses among the cases of a test. An empty one chooses all.
+using CaseFilter = std::function<bool(const Row&, std::string_view backend)>;
 
 /// Turns any valid row into a call of an operator.
 struct Fixture {
@@ -23,13 +33,14 @@ struct Fixture {
     std::vector<Parameter> all_parameters() const;
 };
 
-/// Rows that are checked in the same way. Each has a column `type`.
+/// Rows that are checked in the same way. Except in a data test, each has a column `type`.
 struct Test {
     enum class Kind {
         run,     ///< The outputs are judged.
         infer,   ///< The backend must infer the outputs' descriptors.
         accept,  ///< The backend must find the call valid, without running it.
         refuse,  ///< The backend must find the call invalid.
+        data,    ///< `body` runs.
     };
 
     std::shared_ptr<const Fixture> fixture;
@@ -45,6 +56,20 @@ struct Test {
     std::optional<Tolerance> tolerance;
     /// The rows come from ACL's suite and are kept as they are, even where they are weak.
     bool inherited = false;
+    DataBody body;
+
+    /// These cases are skipped, which is no failure even under --fail-on-skip.
+    Test& disable(std::string reason, CaseFilter which = {});
+    /// These cases must end in `status`. Any other ending, a pass included, fails the run.
+    Test& expect_failure(std::string reason, CaseFilter which = {}, Status status = Status::failed);
+    /// What the first mark that applies says of a case.
+    std::optional<Expectation> expectation(const Row& row, std::string_view backend) const;
+
+    struct Mark {
+        Expectation expectation;
+        CaseFilter which;
+    };
+    std::vector<Mark> marks;
 };
 using TestPtr = std::shared_ptr<const Test>;
 
@@ -58,6 +83,7 @@ public:
 
     /// Each adds a test of one kind, and returns it so that its other fields can be set.
     Test& check(const std::string& name, Mode mode, const Dataset& rows);
+    Test& check(const std::string& name, Mode mode, const Dataset& rows, DataBody body);
     Test& infers(const std::string& name, const Dataset& rows);
     Test& accepts(const std::string& name, const Dataset& rows);
     Test& refuses(const std::string& name, const Dataset& rows);
@@ -74,9 +100,12 @@ private:
 /// the tests are first needed.
 bool register_suite(Fixture fixture, std::function<void(Suite&)> define);
 
+/// The same for a suite that has only data tests, and so needs no operator.
+bool register_data_suite(std::string name, std::function<void(Suite&)> define);
+
 /// The tests of all registered suites, by operator.
 const std::vector<TestPtr>& registered_tests();
-/// By operator.
+/// By operator; data suites have none.
 std::vector<std::shared_ptr<const Fixture>> registered_fixtures();
 
 }  // namespace assay

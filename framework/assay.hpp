@@ -1,0 +1,8 @@
+// All that a program needs to add operators, suites and data cases of its own. See docs/own-tests.md.
+#pragma once
+
+#include "assay/framework/core/error.hpp"
+#include "assay/framework/dataset/dataset.hpp"
+#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/suite/expect.hpp"
+#include "assay/framework/suite/suite.hpp"

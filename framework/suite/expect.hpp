@@ -1,0 +1,35 @@
+// The checks of a data case. A failed one is recorded and the case goes on; any thread may call them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "assay/framework/judge/tolerance.hpp"
+#include "assay/framework/tensor/tensor.hpp"
+
+namespace assay {
+
+/// Where a check stands in the source.
+struct SourcePlace {
+    const char* file;
+    int line;
+
+    static SourcePlace here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+        return {file, line};
+    }
+};
+
+/// Each returns whether it held. The default tolerance demands equal values.
+bool expect(bool holds, std::string_view what, SourcePlace place = SourcePlace::here());
+/// The tensors must have the same type, shape and quantization.
+bool validate(const Tensor& actual, const Tensor& expected, const Tolerance& tolerance = {},
+              SourcePlace place = SourcePlace::here());
+bool validate(std::span<const float> actual, std::span<const float> expected, const Tolerance& tolerance = {},
+              SourcePlace place = SourcePlace::here());
+bool validate(float actual, float expected, const Tolerance& tolerance = {},
+              SourcePlace place = SourcePlace::here());
+
+/// Runs `body`, and returns what went wrong in it: failed checks, an exception, or that it checked nothing.
+std::vector<std::string> failures_of(const std::function<void()>& body);
+
+}  // namespace assay
