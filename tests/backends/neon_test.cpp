@@ -77,6 +77,7 @@ TEST_F(Neon, TheNumberOfThreadsChangesNoBit) {
              "FullyConnectedLayer/Float/FP32/Threads@input=3x700:n=150:bias=true",
              "FullyConnectedLayer/Float/FP16/Threads@input=130x70:n=50:transpose_weights=false",
              "FullyConnectedLayer/Quantized/QASYMM8/Threads@input=70x300:n=90:weights.constant=true",
+             "BatchNormalizationLayer/Float/FP16/Threads@image=3x21x17x19:activation=gelu",
          }) {
         const std::vector<Bytes> expected = results_of(*alone, name);
         ASSERT_FALSE(expected.empty()) << name;
