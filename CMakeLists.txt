@@ -24,6 +24,12 @@ foreach(folder datasets reference suites formats report cli)
     endif()
 endforeach()
 
+include(cmake/UserTargets.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Install.cmake)
+    include(cmake/Package.cmake)
+endif()
+
 if(ASSAY_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
     enable_testing()
     add_subdirectory(tests)

@@ -39,10 +39,10 @@ BackendChoice& backend_named(std::vector<BackendChoice>& backends, const std::st
     throw InputError(fmt::format("{}: there is no backend '{}'; expected {}", flag, name, one_of(names)));
 }
 
-/// On a target the built-in plug-ins lie as they do here: in plugins/, next to the worker.
+/// On a target the built-in plug-ins lie as they do here: in plugins/, next to the worker. Only the worker
+/// knows where that is, since a shell on the target may expand its path or find it in PATH.
 std::string plugin_beside_worker(const BackendSpec& spec) {
-    using std::filesystem::path;
-    return path(spec.worker).parent_path() / "plugins" / path(spec.plugin).filename();
+    return "$ORIGIN/plugins" / std::filesystem::path(spec.plugin).filename();
 }
 
 /// Returns whether each of the cases begins with a backend.

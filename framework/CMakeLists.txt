@@ -1,6 +1,8 @@
 # All that a backend may see.
 add_library(assay_plugin_api INTERFACE)
 target_include_directories(assay_plugin_api INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/plugin>")
+target_compile_features(assay_plugin_api INTERFACE "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>")
+add_library(assay::plugin ALIAS assay_plugin_api)
 
 # What a worker needs. It is cross-built, so it uses nothing but the standard library.
 assay_library(assay_core FOLDERS core descriptor device worker

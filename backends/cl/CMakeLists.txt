@@ -1,5 +1,5 @@
 find_path(ASSAY_OPENCL_INCLUDE_DIR CL/cl.h)
-find_library(ASSAY_OPENCL_LIBRARY OpenCL)
+assay_find_loader(ASSAY_OPENCL_LIBRARY OpenCL 1 ${ASSAY_OPENCL_INCLUDE_DIR}/CL/cl.h cl)
 if(NOT ASSAY_OPENCL_INCLUDE_DIR OR NOT ASSAY_OPENCL_LIBRARY)
     message(STATUS "assay: leaving out the CL backend, which needs OpenCL's headers and loader (ocl-icd-opencl-dev)")
     return()

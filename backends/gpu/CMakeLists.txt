@@ -1,4 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/Loader.cmake)
 
 # Objects and not an archive, from which the linker would drop the operators: nothing refers to them.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

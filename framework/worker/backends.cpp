@@ -12,6 +12,9 @@
 #include "assay/framework/worker/shell_words.hpp"
 #include "assay/framework/worker/worker_device.hpp"
 
+// Defined in a program that links assay::main: where the worker was when that was built.
+extern "C" __attribute__((weak)) const char* assay_linked_home();
+
 namespace assay {
 namespace {
 
@@ -27,10 +30,19 @@ constexpr const char* worker_file = "assay-worker";
 constexpr const char* emulator = "qemu-aarch64";
 constexpr const char* emulated_root = "/usr/aarch64-linux-gnu";
 
+bool is_there(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(path, ignored);
+}
+
 // The folder that holds the worker and plugins/.
 fs::path home() {
+    if (const char* chosen = std::getenv("ASSAY_HOME"); chosen != nullptr && *chosen != '\0') {
+        return chosen;
+    }
     std::error_code ignored;
-    return fs::read_symlink("/proc/self/exe", ignored).parent_path();
+    const fs::path own = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+    return assay_linked_home == nullptr || is_there(own / worker_file) ? own : assay_linked_home();
 }
 
 struct BuiltIn {
@@ -49,11 +61,6 @@ std::vector<BuiltIn> built_ins() {
     return {{{.name = "CL", .plugin = native / "plugins/cl.so"}, "ocl-icd-opencl-dev and pocl-opencl-icd"},
             {neon, neon_is_native ? "g++" : "g++-aarch64-linux-gnu and qemu-user"},
             {{.name = "GLES", .plugin = native / "plugins/gles.so"}, "libegl-dev and libgles-dev"}};
-}
-
-bool is_there(const fs::path& path) {
-    std::error_code ignored;
-    return fs::exists(path, ignored);
 }
 
 bool can_start(const std::string& program) {
@@ -77,8 +84,10 @@ std::string worker_of(const BackendSpec& spec) {
 std::string why_not_built(const BackendSpec& spec) {
     for (const BuiltIn& built_in : built_ins()) {
         if (spec.plugin == built_in.spec.plugin && !is_there(spec.plugin)) {
-            return "its plug-in '" + spec.plugin + "' was not built; install " + built_in.build_packages +
-                   ", then build again";
+            return "its plug-in '" + spec.plugin + "' " +
+                   (is_there(home() / worker_file)
+                        ? "was not built; install " + built_in.build_packages + ", then build again"
+                        : "is missing; set ASSAY_HOME to the folder that holds assay-worker and plugins/");
         }
     }
     return "";

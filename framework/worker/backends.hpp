@@ -13,7 +13,8 @@ namespace assay {
 struct BackendSpec {
     /// Empty to take the name that the plug-in gives itself.
     std::string name;
-    /// With a launcher, a path on the target. Empty for a worker that has a device of its own.
+    /// With a launcher, a path on the target, where "$ORIGIN/" stands for the worker's folder. Empty for a
+    /// worker that has a device of its own.
     std::string plugin;
     /// A command that the worker's is appended to, such as "ssh board". It is split into words as by a shell.
     std::string launcher;
@@ -29,7 +30,8 @@ struct BackendSpec {
     std::chrono::duration<double> start_limit{60};
 };
 
-/// CL, NEON and GLES, found relative to the running program. Any of them may be missing.
+/// CL, NEON and GLES, found in ASSAY_HOME, beside the running program, or where assay was when the program
+/// was linked. Any of them may be missing.
 std::vector<BackendSpec> built_in_backends();
 
 /// Empty if the files and the launcher that `spec` needs on this machine are there. Otherwise one line that

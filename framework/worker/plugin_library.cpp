@@ -18,6 +18,27 @@ constexpr size_t max_devices = 256;
     throw DeviceUnavailable("plug-in '" + path + "' " + problem);
 }
 
+std::string with_origin_resolved(const std::string& path) {
+    constexpr std::string_view origin = "$ORIGIN/";
+    if (!path.starts_with(origin)) {
+        return path;
+    }
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() /
+           path.substr(origin.size());
+}
+
+std::string advice_for(const std::string& reason) {
+    for (const auto& [loader, package] : {std::pair{"libOpenCL.so.1", "ocl-icd-libopencl1"},
+                                          {"libEGL.so.1", "libegl1"},
+                                          {"libGLESv2.so.2", "libgles2"}}) {
+        if (reason.starts_with(std::string(loader) + ": cannot open")) {
+            return std::string("; install ") + package;
+        }
+    }
+    return "";
+}
+
 // Nothing is ever unloaded: drivers leave threads and exit handlers behind.
 void* open_library(const std::string& path) {
     std::error_code error;
@@ -40,7 +61,7 @@ void* open_library(const std::string& path) {
                 reason = "it is built for another processor, and needs a launcher and a worker for that";
             }
         }
-        refuse(path, "cannot be loaded as a shared library: " + reason);
+        refuse(path, "cannot be loaded as a shared library: " + reason + advice_for(reason));
     }
     return library;
 }
@@ -87,7 +108,7 @@ void check_table(const std::string& path, const assay_backend& backend) {
 }  // namespace
 
 assay_backend load_plugin(const std::string& path) {
-    void* entry = dlsym(open_library(path), "assay_plugin");
+    void* entry = dlsym(open_library(with_origin_resolved(path)), "assay_plugin");
     if (entry == nullptr) {
         refuse(path, "does not export the function assay_plugin()");
     }

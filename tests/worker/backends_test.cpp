@@ -16,11 +16,11 @@ TEST(ShellWords, FollowAShellsQuoting) {
 }
 
 // This program is not where assay is, so no built-in plug-in lies beside it.
-TEST(Backends, AMissingBuiltInSaysWhatToInstall) {
+TEST(Backends, AMissingBuiltInSaysHowToFindIt) {
     std::vector<std::string> names;
     for (const BackendSpec& spec : built_in_backends()) {
         names.push_back(make_backend(spec).name);
-        EXPECT_THAT(why_missing(spec), AllOf(HasSubstr(spec.plugin), HasSubstr("; install ")));
+        EXPECT_THAT(why_missing(spec), AllOf(HasSubstr(spec.plugin), HasSubstr("; set ASSAY_HOME ")));
         EXPECT_EQ(why_unavailable(spec), why_missing(spec));
     }
     EXPECT_THAT(names, ElementsAre("CL", "NEON", "GLES"));
