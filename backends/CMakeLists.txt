@@ -1,5 +1,5 @@
 add_subdirectory(common)
-foreach(folder gpu cl gles neon)
+foreach(folder gpu cl gles neon adapters)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

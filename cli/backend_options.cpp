@@ -63,7 +63,8 @@ bool require_backends_of(const std::vector<std::string>& case_names, std::vector
 void BackendOptions::declare(Options& options) {
     options.heading("Backends");
     options.value("--backend", "CL,NEON,GLES",
-                  "Default: the plug-ins if any are given, else all built-in backends that are available",
+                  "Default: the plug-ins if any are given, else all built-in backends that are available. "
+                  "Also acl, onednn, xnnpack and clblast, once scripts/adapters has built them",
                   [this](const std::string& text) {
                       const std::vector<std::string> names = parse_list(text);
                       names_.insert(names_.end(), names.begin(), names.end());
@@ -100,17 +101,21 @@ std::vector<BackendChoice> BackendOptions::choose(const std::vector<std::string>
     if (BackendChoice* host = find_backend(backends, host_backend)) {
         host->required |= names_.empty() && !cases_have_backends;
     }
-    std::erase_if(backends, [&](const BackendChoice& each) { return !use_all && !each.required; });
+    std::erase_if(backends,
+                  [&](const BackendChoice& each) { return !each.required && (!use_all || each.is_adapter); });
     return backends;
 }
 
 /// A plug-in takes the place of the built-in backend whose name it has.
 std::vector<BackendChoice> BackendOptions::known_backends() const {
     std::vector<BackendChoice> backends;
-    for (const BackendSpec& spec : built_in_backends()) {
-        BackendSpec& chosen = backends.emplace_back(set_up(spec, spec.name)).spec;
-        if (launcher_.find(spec.name) && worker_.find(spec.name)) {
-            chosen.plugin = plugin_beside_worker(chosen);
+    for (const bool are_adapters : {false, true}) {
+        for (const BackendSpec& spec : are_adapters ? adapter_backends() : built_in_backends()) {
+            BackendChoice& chosen = backends.emplace_back(set_up(spec, spec.name));
+            chosen.is_adapter = are_adapters;
+            if (launcher_.find(spec.name) && worker_.find(spec.name)) {
+                chosen.spec.plugin = plugin_beside_worker(chosen.spec);
+            }
         }
     }
     if (std::optional<BackendChoice> host = host_choice(in_process_)) {
@@ -136,10 +141,13 @@ BackendChoice BackendOptions::choose_plugin(const std::string& text) const {
     if (file.empty()) {
         throw InputError("--plugin needs the name of a file");
     }
+    // An adapter may need an emulator, and its spec says which.
+    BackendSpec spec = adapter_at(file).value_or(BackendSpec{.plugin = file});
     if (name.empty()) {
-        name = name_of_plugin(file);
+        name = spec.name.empty() ? name_of_plugin(file) : spec.name;
     }
-    BackendChoice choice = set_up({.name = name, .plugin = file}, name);
+    spec.name = name;
+    BackendChoice choice = set_up(spec, name);
     choice.required = true;
     choice.arguments.insert(choice.arguments.begin(), {"--plugin", text});
     return choice;

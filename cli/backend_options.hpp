@@ -16,6 +16,8 @@ struct BackendChoice {
     std::string profile;
     /// The user named it, so to go on without it would be to do less than was asked.
     bool required = false;
+    /// It is used only if it is required.
+    bool is_adapter = false;
     /// The arguments that set this backend up in the same way again.
     std::vector<std::string> arguments;
 };

@@ -50,14 +50,19 @@ struct BuiltIn {
     std::string build_packages;
 };
 
+BackendSpec on_aarch64(const char* name, const char* plugin) {
+    if (neon_is_native) {
+        return {.name = name, .plugin = home() / plugin};
+    }
+    return {.name = name,
+            .plugin = home() / "aarch64" / plugin,
+            .launcher = std::string(emulator) + " -L " + emulated_root,
+            .worker = home() / "aarch64" / worker_file};
+}
+
 std::vector<BuiltIn> built_ins() {
     const fs::path native = home();
-    BackendSpec neon{.name = "NEON", .plugin = native / "plugins/neon.so"};
-    if (!neon_is_native) {
-        neon.plugin = native / "aarch64/plugins/neon.so";
-        neon.worker = native / "aarch64" / worker_file;
-        neon.launcher = std::string(emulator) + " -L " + emulated_root;
-    }
+    const BackendSpec neon = on_aarch64("NEON", "plugins/neon.so");
     return {{{.name = "CL", .plugin = native / "plugins/cl.so"}, "ocl-icd-opencl-dev and pocl-opencl-icd"},
             {neon, neon_is_native ? "g++" : "g++-aarch64-linux-gnu and qemu-user"},
             {{.name = "GLES", .plugin = native / "plugins/gles.so"}, "libegl-dev and libgles-dev"}};
@@ -89,6 +94,10 @@ std::string why_not_built(const BackendSpec& spec) {
                         ? "was not built; install " + built_in.build_packages + ", then build again"
                         : "is missing; set ASSAY_HOME to the folder that holds assay-worker and plugins/");
         }
+    }
+    if (adapter_at(spec.plugin) && !is_there(spec.plugin)) {
+        return "its plug-in '" + spec.plugin +
+               "' was not built; run scripts/adapters to install and build it";
     }
     return "";
 }
@@ -144,6 +153,26 @@ std::vector<BackendSpec> built_in_backends() {
         specs.push_back(std::move(built_in.spec));
     }
     return specs;
+}
+
+std::vector<BackendSpec> adapter_backends() {
+    std::vector<BackendSpec> specs{on_aarch64("acl", "plugins/acl.so")};
+    for (const std::string name : {"onednn", "xnnpack", "clblast"}) {
+        specs.push_back({.name = name, .plugin = home() / "plugins" / (name + ".so")});
+    }
+    return specs;
+}
+
+std::optional<BackendSpec> adapter_at(const std::string& file) {
+    std::error_code ignored;
+    const fs::path path = fs::weakly_canonical(fs::absolute(file, ignored), ignored);
+    for (const BackendSpec& spec : adapter_backends()) {
+        const fs::path link = home() / "plugins" / spec.name;
+        if (path == spec.plugin || path == link || path == link.string() + ".so") {
+            return spec;
+        }
+    }
+    return std::nullopt;
 }
 
 std::string why_missing(const BackendSpec& spec) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,12 @@ struct BackendSpec {
 /// CL, NEON and GLES, found in ASSAY_HOME, beside the running program, or where assay was when the program
 /// was linked. Any of them may be missing.
 std::vector<BackendSpec> built_in_backends();
+
+/// acl, onednn, xnnpack and clblast, which are built only on request and run only when they are named.
+std::vector<BackendSpec> adapter_backends();
+
+/// The adapter whose plug-in `file` is, with or without its ".so".
+std::optional<BackendSpec> adapter_at(const std::string& file);
 
 /// Empty if the files and the launcher that `spec` needs on this machine are there. Otherwise one line that
 /// says which is not and, for a built-in backend, what to install. Starts nothing.

@@ -1,0 +1,40 @@
+#include <arm_compute/core/Version.h>
+#include <arm_compute/runtime/Scheduler.h>
+
+#include "assay/backends/adapters/acl/function.hpp"
+
+namespace assay::backends::acl {
+namespace {
+
+// docs/adapters.md gives the source of each change.
+constexpr const char* profile = "arm";
+
+/// The build information begins "arm_compute_version=v20.08 ".
+std::string version() {
+    const std::string build = arm_compute::build_information();
+    const size_t first = build.find('=') + 1;
+    return build.substr(first, build.find(' ') - first);
+}
+
+class Device {
+public:
+    Device(const assay_options& options, assay_device_info& info) {
+        describe_processor(options, info, "AArch64 NEON", "Arm Compute Library " + version(), profile);
+        arm_compute::Scheduler::get().set_num_threads(options.threads);
+    }
+
+    void validate(const Call& call) { acl::validate(Operators::build(context_, call)); }
+    std::unique_ptr<plugin::Operation> configure(const Call& call) {
+        return acl::configure(Operators::build(context_, call));
+    }
+
+private:
+    Context context_;
+};
+
+}  // namespace
+}  // namespace assay::backends::acl
+
+const assay_backend* assay_plugin() {
+    return assay::plugin::backend_of<assay::backends::acl::Device>("acl");
+}

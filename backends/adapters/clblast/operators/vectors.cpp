@@ -1,0 +1,69 @@
+// The operators that are a routine on vectors for each row. An increment of 0 is not allowed, so an input
+// cannot be broadcast along a row.
+#include "assay/backends/adapters/clblast/routines.hpp"
+#include "assay/backends/common/arithmetic.hpp"
+#include "assay/backends/common/convert_weights.hpp"
+
+namespace assay::backends::blast {
+namespace {
+
+struct Vector {
+    cl_mem buffer;
+    size_t offset;
+    size_t increment;
+};
+
+/// Adds `routine(size, x, y, z, queue)` for each row of the two inputs and the output.
+void for_each_row(Routines& routines, const std::vector<Tensor>& tensors, const auto& routine) {
+    const Loops loops = Loops::over(tensors[2].shape(), tensors);
+    for (int64_t row = 0; row < loops.rows(); ++row) {
+        const auto vector = [&](size_t operand) {
+            const Place place = routines.place_of(tensors[operand]);
+            const auto increment = static_cast<size_t>(loops.strides[operand].back());
+            require_support(increment > 0, "CLBlast cannot broadcast along a vector");
+            return Vector{place.buffer, place.offset + loops.row_offset(operand, row), increment};
+        };
+        routines.add([routine, size = loops.columns(), x = vector(0), y = vector(1),
+                      z = vector(2)](cl_command_queue* queue) { return routine(size, x, y, z, queue); });
+    }
+}
+
+void add(Routines& routines, const ArithmeticAddition& plan) {
+    with_type_of(routines, plan.output, [&]<class T>(T) {
+        // AXPY adds to what the output holds, so that begins as one of the inputs.
+        const bool swaps = plan.input2.buffer() == plan.output.buffer();
+        const Tensor& first = swaps ? plan.input2 : plan.input1;
+        if (first.buffer() != plan.output.buffer()) {
+            routines.copy<T>(Loops::over(plan.output.shape(), {first, plan.output}), routines.place_of(first),
+                             routines.place_of(plan.output));
+        }
+        for_each_row(routines, {first, swaps ? plan.input1 : plan.input2, plan.output},
+                     [](size_t size, Vector /*x*/, Vector y, Vector z, cl_command_queue* queue) {
+                         return clblast::Axpy(size, scalar<T>(1), y.buffer, y.offset, y.increment, z.buffer,
+                                              z.offset, z.increment, queue);
+                     });
+    });
+}
+
+void multiply(Routines& routines, const PixelWiseMultiplication& plan) {
+    with_type_of(routines, plan.output, [&]<class T>(T) {
+        for_each_row(routines, {plan.input1, plan.input2, plan.output},
+                     [alpha = scalar<T>(plan.scale)](size_t size, Vector x, Vector y, Vector z,
+                                                     cl_command_queue* queue) {
+                         return clblast::Had(size, alpha, x.buffer, x.offset, x.increment, y.buffer, y.offset,
+                                             y.increment, scalar<T>(0), z.buffer, z.offset, z.increment,
+                                             queue);
+                     });
+    });
+}
+
+void convert_weights(Routines& routines, const ConvertFullyConnectedWeights& plan) {
+    with_type_of(routines, plan.output, [&]<class T>(T) {
+        routines.copy<T>(plan.loops(), routines.place_of(plan.input), routines.place_of(plan.output));
+    });
+}
+
+const bool registered = Operators::add(&add) && Operators::add(&multiply) && Operators::add(&convert_weights);
+
+}  // namespace
+}  // namespace assay::backends::blast

@@ -1,0 +1,33 @@
+#include "assay/backends/adapters/common/adapter.hpp"
+
+#include "assay/backends/gpu/device.hpp"
+
+namespace assay::backends {
+
+void describe_processor(const assay_options& options, assay_device_info& info, const std::string& name,
+                        const std::string& library, const char* profile) {
+    gpu::choose_device({{name, gpu::Candidate::cpu}}, options.device, "");
+    assay_set_text(&info.name, name.c_str());
+    assay_set_text(&info.driver, library.c_str());
+    assay_set_text(&info.profile, profile);
+}
+
+void require_support(bool holds, const std::string& reason) {
+    if (!holds) {
+        throw Unsupported(reason);
+    }
+}
+
+bool are_constant(const Call& call, std::initializer_list<const char*> roles) {
+    return std::ranges::all_of(roles, [&](const char* role) {
+        const std::optional<Tensor> tensor = call.optional_tensor(role);
+        return !tensor || tensor->is_constant();
+    });
+}
+
+void pass_on_refusal(bool call_is_valid, const std::string& reason) {
+    require(call_is_valid, reason);
+    throw Unsupported(reason);
+}
+
+}  // namespace assay::backends

@@ -1,0 +1,43 @@
+#include <omp.h>
+#include <oneapi/dnnl/dnnl_debug.h>
+
+#include "assay/backends/adapters/onednn/steps.hpp"
+
+namespace assay::backends::onednn {
+namespace {
+
+// docs/adapters.md gives the source of each change.
+constexpr const char* profile = "ieee";
+
+std::string version() {
+    const dnnl_version_t& number = *dnnl_version();
+    return std::to_string(number.major) + "." + std::to_string(number.minor) + "." +
+           std::to_string(number.patch);
+}
+
+class Device {
+public:
+    Device(const assay_options& options, assay_device_info& info) {
+        const std::string instructions = dnnl_cpu_isa2str(dnnl_get_effective_cpu_isa());
+        describe_processor(options, info, "CPU (" + instructions + ")", "oneDNN " + version(), profile);
+        info.takes_strides = 1;
+        threads_ = static_cast<int>(options.threads);
+    }
+
+    std::unique_ptr<Steps> configure(const Call& call) {
+        // The setting belongs to a thread, and this need not be the one that opened the device.
+        omp_set_num_threads(threads_);
+        return ask(true, [&] { return Operators::build(context_, call); });
+    }
+
+private:
+    Context context_;
+    int threads_ = 1;
+};
+
+}  // namespace
+}  // namespace assay::backends::onednn
+
+const assay_backend* assay_plugin() {
+    return assay::plugin::backend_of<assay::backends::onednn::Device>("onednn");
+}

@@ -1,0 +1,53 @@
+#include "assay/backends/adapters/xnnpack/operator.hpp"
+
+#include <utility>
+
+namespace assay::backends::xnnpack {
+namespace {
+
+void check(xnn_status status, const char* step) {
+    if (status != xnn_status_success) {
+        throw std::runtime_error(std::string(step) + " an operator gave xnn_status " +
+                                 std::to_string(status));
+    }
+}
+
+}  // namespace
+
+const Rows& Operator::add(const Tensor& tensor, int first_column_axis) {
+    return tensors_.emplace_back(tensor, first_column_axis);
+}
+
+void Operator::define(Create create_operator, SetUp set_up) {
+    create_ = std::move(create_operator);
+    set_up_ = std::move(set_up);
+    const xnn_status status = create();
+    require_support(status != xnn_status_unsupported_hardware, "XNNPACK lacks this type on this processor");
+    require_support(status != xnn_status_unsupported_parameter, "XNNPACK does not support this quantization");
+    require_support(status != xnn_status_invalid_parameter, "XNNPACK refuses these limits or parameters");
+    check(status, "creating");
+}
+
+void Operator::packs(bool constants) {
+    is_stale_ = true;
+    packs_variables_ = !constants;
+}
+
+void Operator::run() {
+    std::ranges::for_each(tensors_, &Rows::load);
+    if (std::exchange(is_stale_, packs_variables_)) {
+        check(create(), "creating");
+    }
+    check(set_up_(handle_.get(), threads_), "setting up");
+    check(xnn_run_operator(handle_.get(), threads_), "running");
+    std::ranges::for_each(tensors_, &Rows::store);
+}
+
+xnn_status Operator::create() {
+    xnn_operator_t created = nullptr;
+    const xnn_status status = create_(&created);
+    handle_.reset(created);
+    return status;
+}
+
+}  // namespace assay::backends::xnnpack

@@ -1,0 +1,67 @@
+// Runs one of XNNPACK's operators.
+#pragma once
+
+#include <xnnpack.h>
+
+#include <deque>
+
+#include "assay/backends/adapters/xnnpack/rows.hpp"
+#include "assay/backends/common/activation.hpp"
+
+namespace assay::backends::xnnpack {
+
+class Operator final : public plugin::Operation {
+public:
+    /// Is given the last parameter of an xnn_create function.
+    using Create = std::function<xnn_status(xnn_operator_t*)>;
+    /// Is given the first and the last parameter of an xnn_setup function.
+    using SetUp = std::function<xnn_status(xnn_operator_t, pthreadpool_t)>;
+
+    explicit Operator(pthreadpool_t threads) : threads_(threads) {}
+
+    /// The result lives as long as this operator.
+    const Rows& add(const Tensor& tensor, int first_column_axis = 0);
+    /// Creates the operator. Throws Unsupported if XNNPACK will not.
+    void define(Create create, SetUp set_up);
+    /// For an operator that packs inputs when it is created. Unless they are constant, each run creates it.
+    void packs(bool constants);
+
+    void run() override;
+
+private:
+    xnn_status create();
+
+    pthreadpool_t threads_;
+    std::deque<Rows> tensors_;
+    Create create_;
+    SetUp set_up_;
+    std::unique_ptr<xnn_operator, decltype(&xnn_delete_operator)> handle_{nullptr, xnn_delete_operator};
+    bool is_stale_ = false;
+    bool packs_variables_ = false;
+};
+
+/// What XNNPACK wants to know of an 8-bit tensor whose elements are `T`, after a fused clamp.
+template <class T>
+struct Quantized {
+    T zero_point;
+    float scale;
+    T lowest;
+    T highest;
+
+    explicit Quantized(const Tensor& tensor, const Activation& clamp = {})
+        : zero_point(static_cast<T>(tensor.zero_point())),
+          scale(tensor.scale()),
+          lowest(static_cast<T>(stored_range(tensor, clamp).lowest)),
+          highest(static_cast<T>(stored_range(tensor, clamp).highest)) {}
+};
+
+struct Context {
+    /// Null for the calling thread alone.
+    std::unique_ptr<pthreadpool, decltype(&pthreadpool_destroy)> threads{nullptr, pthreadpool_destroy};
+
+    std::unique_ptr<Operator> new_operator() const { return std::make_unique<Operator>(threads.get()); }
+};
+
+using Operators = Registry<Context, std::unique_ptr<Operator>>;
+
+}  // namespace assay::backends::xnnpack

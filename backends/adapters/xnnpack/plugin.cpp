@@ -1,0 +1,33 @@
+#include "assay/backends/adapters/xnnpack/operator.hpp"
+
+namespace assay::backends::xnnpack {
+namespace {
+
+// docs/adapters.md gives the source of each change.
+constexpr const char* profile = "ieee f32_subnormals=flushed f16_accumulator=F16 f16_arithmetic=F16";
+
+class Device {
+public:
+    Device(const assay_options& options, assay_device_info& info) {
+        describe_processor(options, info, "CPU", "XNNPACK", profile);
+        info.takes_strides = 1;
+        info.read_allowance = XNN_EXTRA_BYTES;
+        require_support(xnn_initialize(nullptr) == xnn_status_success,
+                        "XNNPACK does not run on this processor");
+        if (options.threads > 1) {
+            context_.threads.reset(pthreadpool_create(options.threads));
+        }
+    }
+
+    std::unique_ptr<Operator> configure(const Call& call) { return Operators::build(context_, call); }
+
+private:
+    Context context_;
+};
+
+}  // namespace
+}  // namespace assay::backends::xnnpack
+
+const assay_backend* assay_plugin() {
+    return assay::plugin::backend_of<assay::backends::xnnpack::Device>("xnnpack");
+}
