@@ -1,0 +1,6 @@
+find_library(ASSAY_MPFR_LIBRARY mpfr)
+if(NOT ASSAY_MPFR_LIBRARY)
+    message(STATUS "assay: leaving out the tests of the references, which need MPFR (libmpfr-dev)")
+    return()
+endif()
+assay_test(USES assay_suites ${ASSAY_MPFR_LIBRARY})
