@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "assay/framework/runner/id_filter.hpp"
 #include "assay/framework/runner/pattern.hpp"
@@ -26,6 +27,8 @@ struct Criteria {
     /// begin with a backend runs on them all.
     std::vector<std::string> names;
     Shard shard;
+    /// For messages: where a file first gave each of the backends in `names`.
+    std::map<std::string, std::string> backend_places;
 };
 
 class Selection {

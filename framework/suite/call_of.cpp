@@ -97,8 +97,8 @@ Call call_of(const Case& which, uint64_t seed) {
     return call;
 }
 
-void check_call(const Case& which) {
-    unfitted_call(which, which.random(0));
+Call check_call(const Case& which) {
+    return unfitted_call(which, which.random(0));
 }
 
 std::vector<Fill> fills_of(const Case& which, const Call& call, const Profile& profile) {

@@ -10,8 +10,8 @@ namespace assay {
 Call call_of(const Case& which, uint64_t seed);
 
 /// Throws InputError if the row makes no call, or if the call is invalid and the test does not expect that,
-/// or the other way round. Touches no data.
-void check_call(const Case& which);
+/// or the other way round. Touches no data, so the call's quantized outputs are not fitted.
+Call check_call(const Case& which);
 
 /// The test's own fills if it has any, otherwise the specification's.
 std::vector<Fill> fills_of(const Case& which, const Call& call, const Profile& profile);
