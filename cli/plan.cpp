@@ -5,6 +5,7 @@
 #include <mutex>
 #include <set>
 
+#include "assay/cli/case_files.hpp"
 #include "assay/cli/command.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
@@ -118,6 +119,7 @@ Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Pu
         throw InputError("there is no backend to run on. " + join(absences, "; "));
     }
 
+    check_case_file_backends(criteria, names);
     Plan plan{std::move(choices), std::move(backends), Selection(names, with_usual_names(criteria, names))};
     if (plan.selection.size_of_all_shards() == 0) {
         absences.insert(absences.begin(), why_empty(criteria));

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "assay/cli/case_files.hpp"
 #include "assay/cli/values.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
@@ -52,6 +53,8 @@ void declare_selection(Options& options, Criteria& criteria) {
     options.value("--case", "NAME",
                   "Exactly this case, in a suite or not, whatever the mode; may be repeated",
                   append(criteria.names));
+    options.value("--cases", "FILE", "The same for a list of names, a CSV table or JSON; may be repeated",
+                  [&](const std::string& path) { add_case_file(path, criteria); });
     options.value("--shard", "I/N", "The Ith of N disjoint parts, counting from 1",
                   [&](const std::string& text) { criteria.shard = parse_shard(text); });
 }

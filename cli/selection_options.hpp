@@ -7,7 +7,7 @@
 
 namespace assay::cli {
 
-/// --mode, --filter, --exclude, --filter-id, --case and --shard.
+/// --mode, --filter, --exclude, --filter-id, --case, --cases and --shard.
 void declare_selection(Options& options, Criteria& criteria);
 
 /// --seed.

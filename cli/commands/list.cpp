@@ -2,6 +2,7 @@
 
 #include "assay/cli/command.hpp"
 #include "assay/cli/listing.hpp"
+#include "assay/cli/operator_listing.hpp"
 #include "assay/cli/plan.hpp"
 #include "assay/cli/selection_options.hpp"
 #include "assay/framework/runner/options.hpp"
@@ -15,10 +16,16 @@ public:
         declare_selection(options, criteria_);
         declare_seed(options, unused_seed_);
         options.flag("--ids", "Put each case's id, for --filter-id, and its mode before its name", ids_);
+        options.flag("--operators", "Instead of cases, show every operator's types, parameters and tensors",
+                     operators_);
         backends_.declare(options);
     }
 
     report::Verdict run(const Invocation& /*invocation*/) override {
+        if (operators_) {
+            write_operators(std::cout);
+            return report::Verdict::passed;
+        }
         const Plan plan = make_plan(backends_, criteria_, Plan::Purpose::list);
         write_listing(std::cout, plan.selection, ids_ ? Listing::with_ids : Listing::names);
         return report::Verdict::passed;
@@ -30,12 +37,13 @@ private:
     /// Taken so that a run's selection can be listed without editing it.
     uint64_t unused_seed_ = RunOptions().seed;
     bool ids_ = false;
+    bool operators_ = false;
 };
 
 const RegisterCommand<List> registered({
     "list",
     "Prints the names of the selected cases, one a line",
-    {"assay list --backend CL --mode all --filter QASYMM8_SIGNED"},
+    {"assay list --backend CL --mode all --filter QASYMM8_SIGNED", "assay list --operators"},
 });
 
 }  // namespace
