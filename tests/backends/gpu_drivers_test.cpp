@@ -54,6 +54,12 @@ TEST_P(GpuBackend, SumsMoreTermsThanLlvmpipeLoopsOver) {
                        "FullyConnectedLayer/Quantized/QASYMM8/Long@input=3x16384:n=5:memory=padded"});
 }
 
+TEST_P(GpuBackend, WalksMoreAxesThanAKernelHas) {
+    expect_cases_pass(
+        {"ArithmeticAddition/Float/FP32/Deep@input1=2x1x3x1x2x1x2x5:input2=3x1x2x1x2x1x5",
+         "ArithmeticAddition/Integer/U8/Deep@input1=2x3x2x2x3x5:input2=2x3x2x2x3x5:memory=padded"});
+}
+
 TEST_P(GpuBackend, SaysWhatToInstallWithoutADriver) {
     const ScratchFolder empty;
     const Ending ending = run_assay(
