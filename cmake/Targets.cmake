@@ -73,5 +73,7 @@ function(assay_registering_library target)
     assay_library(${target}_archive ${ARGN})
     add_library(${target} INTERFACE)
     target_link_libraries(${target} INTERFACE ${target}_archive)
-    target_link_options(${target} INTERFACE "LINKER:--whole-archive,$<TARGET_FILE:${target}_archive>,--no-whole-archive")
+    # Through TARGET_NAME, an installed copy refers to the archive by its exported name.
+    set(archive "$<TARGET_FILE:$<TARGET_NAME:${target}_archive>>")
+    target_link_options(${target} INTERFACE "LINKER:--whole-archive,${archive},--no-whole-archive")
 endfunction()

@@ -1,6 +1,8 @@
 // Starting the real program on the plug-in "faulty", whose faults tests/plugins/faulty.cpp lists.
 #pragma once
 
+#include <unistd.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +28,14 @@ Words first_cases(int count);
 Ending assay(const Words& arguments);
 
 Words lines_of(const std::string& text);
+
+template <typename Condition>
+bool comes_true(Condition condition) {
+    for (int tries = 0; tries < 6000 && !condition(); ++tries) {
+        usleep(10'000);
+    }
+    return condition();
+}
 
 /// A run on "faulty" that writes both reports.
 class ReportedRun {

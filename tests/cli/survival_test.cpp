@@ -121,14 +121,6 @@ private:
     ScratchFolder folder_;
 };
 
-template <typename Condition>
-bool comes_true(Condition condition) {
-    for (int tries = 0; tries < 6000 && !condition(); ++tries) {
-        usleep(10'000);
-    }
-    return condition();
-}
-
 using Interruption = testing::TestWithParam<int>;
 
 TEST_P(Interruption, LeavesValidReportsAndNoProcess) {
