@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "assay/formats/cases/name_cells.hpp"
 #include "assay/formats/cases/spelling.hpp"
@@ -159,9 +160,8 @@ std::optional<std::string> data_case_in(const TextFile& file, const std::vector<
 }  // namespace
 
 bool is_remark(std::string_view column) {
-    const std::string word = to_lower(column);
-    return word.starts_with('#') || word == "comment" || word == "comments" || word == "note" ||
-           word == "notes";
+    constexpr std::array words{"note", "notes", "comment", "comments", "remark", "remarks", "description"};
+    return column.starts_with('#') || std::find(words.begin(), words.end(), to_lower(column)) != words.end();
 }
 
 void CaseList::add(const std::vector<Cell>& row, size_t offset) {

@@ -216,17 +216,19 @@ private:
     }
 
     Value value_of(const Field& key, const JsonNode& node) const {
-        const auto is_scalar = [](const JsonNode& each) {
-            return each.kind == Kind::scalar && !each.value.text.empty();
-        };
-        if (node.kind == Kind::object ||
-            !std::all_of(node.children.begin(), node.children.end(), is_scalar)) {
-            file_.fail(
-                node.value.offset,
-                fmt::format(
-                    "'{}' is not one of cases, make, range, combine, zip, cycle, concat and pairwise, so "
-                    "it takes one value: text, a number, true, false or a list of numbers",
-                    key.text));
+        const auto is_object = [](const JsonNode& each) { return each.kind == Kind::object; };
+        if (is_object(node) || std::any_of(node.children.begin(), node.children.end(), is_object)) {
+            file_.fail(node.value.offset,
+                       fmt::format("'{}' is not one of cases, make, range, combine, zip, cycle, concat and "
+                                   "pairwise, so it takes one value, not objects",
+                                   key.text));
+        }
+        for (const JsonNode& child : node.children) {
+            if (child.value.text.empty()) {
+                file_.fail(
+                    child.value.offset,
+                    key.text + ": expected a whole number, as in [3, 7]; for several cases, use \"make\"");
+            }
         }
         std::vector<std::string> items(node.children.size());
         std::transform(node.children.begin(), node.children.end(), items.begin(),

@@ -85,6 +85,9 @@ Value plain_value(const Parameter& parameter, const std::string& text) {
     }
     const bool counts = parameter.kind == integer || parameter.kind == size || parameter.kind == flag;
     const std::optional<int64_t> number = counts ? read_whole(parameter.name, text) : std::nullopt;
+    if (counts && !number && text.find(' ') != std::string::npos) {
+        throw InputError(fmt::format("{}: '{}' is not one value without spaces", parameter.name, text));
+    }
     return number ? Value(*number) : Value(text);
 }
 

@@ -171,6 +171,8 @@ TEST(CaseFile, MistakesInJson) {
                    "n: 0 is not from 1");
     expect_refused(json(R"("n": 1, "input": "1x2", "activation": "rlu")"), ":2:39", "relu");
     expect_refused(json(R"("n": 1, "N": 2)"), ":2:9", "twice");
+    expect_refused(json(R"("input": [null, 7])"), ":2:11", "input: expected a whole number");
+    expect_refused(json(R"("n": "1 200")"), ":2:6", "without spaces");
     expect_refused(json(R"("n": 1,)"), ":2:7", "remove this comma");
     expect_refused(json(R"("n": NaN)"), ":2:6", "not valid JSON");
     expect_refused(json(R"("n": 1e999)"), ":2:6", "overflow");
