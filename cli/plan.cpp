@@ -10,6 +10,7 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/runner/host_device.hpp"
+#include "assay/framework/worker/worker_device.hpp"
 
 namespace assay::cli {
 namespace {
@@ -110,7 +111,7 @@ Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Pu
             names.push_back(choice.spec.name);
         } catch (const DeviceUnavailable& error) {
             absences.push_back(fmt::format("{} is unavailable: {}", choice.spec.name, error.what()));
-            if (choice.required) {
+            if (choice.required || dynamic_cast<const FailedStart*>(&error) != nullptr) {
                 throw InputError(absences.back());
             }
         }

@@ -26,7 +26,8 @@ struct Plan {
 };
 
 /// Leaves out, with a notice, a backend that is unavailable and that the user did not name. Throws InputError
-/// if a named one is unavailable, or if nothing is selected in any shard.
+/// if a named one is unavailable, if any crashes or hangs on starting, or if nothing is selected in any
+/// shard.
 Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Purpose purpose);
 
 }  // namespace assay::cli

@@ -26,7 +26,7 @@ Reply ask_first(Connection& worker, Connection::Seconds limit, FrameKind kind, c
     try {
         return ask<Reply>(worker, kind, request);
     } catch (const DeviceLost& error) {
-        throw DeviceUnavailable("on starting, " + with_last_words(error));
+        throw FailedStart("on starting, " + with_last_words(error));
     } catch (const DeviceUnavailable& error) {
         throw DeviceUnavailable(with_last_words(error));
     }

@@ -5,6 +5,11 @@
 
 namespace assay {
 
+/// The worker crashed, exited or hung on starting: the backend is not absent, but broken.
+struct FailedStart : DeviceUnavailable {
+    using DeviceUnavailable::DeviceUnavailable;
+};
+
 struct WorkerCommand {
     /// A program that calls serve(), with its arguments, behind its launcher if it has one.
     std::vector<std::string> words;

@@ -92,6 +92,15 @@ TEST(Survival, ABackendThatNeverStartsCannotPass) {
     EXPECT_THAT(run.junit()("//error/@message"), HasSubstr("faulty is unavailable"));
 }
 
+TEST(Survival, ADefaultBackendThatCrashesOnStartingIsNotLeftOut) {
+    const ScratchFolder folder;
+    const std::string first_one_crashes =
+        folder.write_script("launch", R"(mkdir "$0.once" && kill -SEGV $$; exec "$@")");
+    const Ending ending = assay({"--launcher", "'" + first_one_crashes + "'", "--filter", "Validate"});
+    EXPECT_EQ(ending.exit_code, 2) << ending;
+    EXPECT_THAT(ending.err, HasSubstr("CL is unavailable: on starting"));
+}
+
 TEST(Survival, ABackendThatWillNotStartAgainIsGivenUp) {
     const ScratchFolder folder;
     ReportedRun run(first_cases(6) + Words{"--jobs=1", "--device", "crash@2,open-once=" + folder / "opened"});
