@@ -3,6 +3,7 @@
 #include "assay/reference/common/activation.hpp"
 #include "assay/reference/products/product_bound.hpp"
 #include "assay/reference/products/product_fills.hpp"
+#include "assay/reference/products/product_rules.hpp"
 
 namespace assay::reference {
 
@@ -21,24 +22,18 @@ const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
 std::vector<Shape> shapes(const Call& call) {
     const Operand& input = call["input"];
     const Operand& weights = call["weights"];
-    const bool quantized = is_quantized(input.type);
     const DenseLayer layer(call);
     require_type(input, types);
-    require_type(weights, {input.type, quantized ? qsymm8_per_channel : input.type});
     require_type(call["output"], {input.type});
     require(!input.shape.empty(), "input must not be a scalar");
     require(weights.shape.size() == 2, "weights must be a matrix");
-    require(!quantized || layer.k <= 16384, "a quantized sum may have at most 16384 products");
-    require(weights.type != qsymm8_per_channel || weights.quantization.channel_axis == layer.n_axis,
-            "the weights' scales must be per output");
+    require_weights(weights, input.type, layer.n_axis);
+    require_depth(input, layer.k);
     Activation(call).require_fusable(call["output"]);
 
     const int64_t n = weights.shape[layer.n_axis];
     require_shape(weights, layer.weights_shape(n));
-    if (const Operand* bias = call.find("bias")) {
-        require_type(*bias, {quantized ? s32 : input.type});
-        require_shape(*bias, {n});
-    }
+    require_bias(call, n);
     Shape output = layer.batch;
     output.push_back(n);
     return {output};

@@ -19,7 +19,8 @@ public:
           stored_(format_of(type)),
           accumulator_(profile, profile.accumulator(type)),
           flushes_inputs_(profile.flushes(type)),
-          factor_bits_(type == f32 ? profile.f32_factor_bits : stored_.bits) {}
+          factor_bits_(type == f32 ? profile.f32_factor_bits : stored_.bits),
+          relative_(relative_error()) {}
 
     // With S the sum of the magnitudes of the n terms, each term is rounded once as a product and in at most
     // n - 1 additions. To nearest, that is at most n u S in any order (Jeannerod and Rump, 2013); in any
@@ -40,19 +41,37 @@ public:
         if (flushed == 0 && is_exact(sum)) {
             return sum.value;
         }
-        const double first_order = terms_ * accumulator_.roundoff();
-        const double rounding =
-            profile.rounds_to_nearest ? first_order : first_order / std::max(1 - first_order, 0.0);
-        // Cutting both factors to b bits changes a product by less than 2^(2 - b) (1 + 2^-b) of itself.
-        const double cut = factor_bits_ < stored_.bits
-                               ? power_of_two(2 - factor_bits_) * (1 + power_of_two(-factor_bits_))
-                               : 0;
-        // The last part is this reference's own rounding, in double.
-        const double relative = (1 + rounding) * (1 + cut) - 1 + terms_ * 0x1p-52;
-        const double error =
-            relative * sum.magnitude + flushed + 2 * terms_ * accumulator_.underflow() * (1 + relative);
+        const double error = relative_ * sum.magnitude + flushed + underflows() * (1 + relative_);
         const bool may_overflow = !(sum.magnitude + error <= accumulator_.format().max);
         return may_overflow ? Bounded::anything(sum.value) : Bounded(sum.value).widened(error);
+    }
+
+    // `products` has no bias. Alpha may be applied to the sum, to any part of it or to either factor, and the
+    // addend may come first or last. So each term takes three more roundings, in `steps`: of its constant, of
+    // the product with it, and of the last addition. A scaled factor may underflow as well.
+    Bounded bound_scaled(const Sum& products, double alpha, double beta, double addend,
+                         const Arithmetic& steps) const {
+        const double value = alpha * products.value + beta * addend;
+        const double u = steps.roundoff();
+        const auto error_of = [&](double constant, double magnitude, double flushed) {
+            const Bounded held = steps.round(constant);
+            const double off = std::max(held.high - constant, constant - held.low);
+            const double largest = (std::abs(constant) + off) * (1 + u) * (1 + u);
+            return (largest * (1 + relative_) - std::abs(constant)) * magnitude + largest * flushed;
+        };
+        const double largest_factor = std::max(products.left.largest, products.right.largest);
+        const double flushed_addend = flushes_inputs_ && stored_.is_subnormal(addend) ? std::abs(addend) : 0;
+        const double error =
+            error_of(alpha, products.magnitude, flushed_error(products) + underflows()) +
+            error_of(beta, std::abs(addend), flushed_addend) +
+            (underflows() + steps.underflow() * terms_ * (largest_factor + 2)) * (1 + relative_);
+        const double reach =
+            std::max(std::abs(alpha), 1.0) * (1 + relative_) *
+                std::max(products.magnitude, largest_factor * std::min(std::abs(alpha), 1.0)) +
+            std::abs(beta * addend) + error;
+        const bool is_finite =
+            std::isfinite(value) && reach <= std::min(steps.format().max, accumulator_.format().max);
+        return is_finite ? Bounded(value).widened(error) : Bounded::anything(value);
     }
 
     // Each addition is off by at most u S, and all products together by as much again. If these errors are
@@ -67,6 +86,21 @@ public:
     }
 
 private:
+    double relative_error() const {
+        const double first_order = terms_ * accumulator_.roundoff();
+        const double rounding = accumulator_.profile().rounds_to_nearest
+                                    ? first_order
+                                    : first_order / std::max(1 - first_order, 0.0);
+        // Cutting both factors to b bits changes a product by less than 2^(2 - b) (1 + 2^-b) of itself.
+        const double cut = factor_bits_ < stored_.bits
+                               ? power_of_two(2 - factor_bits_) * (1 + power_of_two(-factor_bits_))
+                               : 0;
+        // The last part is this reference's own rounding, in double.
+        return (1 + rounding) * (1 + cut) - 1 + terms_ * 0x1p-52;
+    }
+
+    double underflows() const { return 2 * terms_ * accumulator_.underflow(); }
+
     double flushed_error(const Sum& sum) const {
         if (!flushes_inputs_) {
             return 0;
@@ -91,16 +125,18 @@ private:
     Arithmetic accumulator_;
     bool flushes_inputs_;
     int factor_bits_;
+    double relative_;
 };
 
+/// `biases` repeats: it has one value for each right line, or for each sum.
 Expected bound_floats(const ProductSums& sums, DataType type, const std::vector<double>& biases,
                       const Profile& profile) {
     const FloatBound model(sums.depth, type, profile);
     Expected expected;
     size_t index = 0;
     for (const LineFacts& left : sums.left) {
-        for (size_t column = 0; column < biases.size(); ++column, ++index) {
-            const double bias = biases[column];
+        for (size_t column = 0; column < sums.right.size(); ++column, ++index) {
+            const double bias = biases[biases.size() == sums.right.size() ? column : index];
             const Sum sum{left, sums.right[column], static_cast<float>(bias), sums.sums[index] + bias,
                           sums.magnitudes[index] + std::abs(bias)};
             expected.elements.push_back(model.bound(sum));
@@ -113,9 +149,11 @@ Expected bound_floats(const ProductSums& sums, DataType type, const std::vector<
 }  // namespace
 
 Expected bound_products(const ProductSums& sums, const TensorDesc& left, const TensorDesc& right,
-                        const Tensor* bias, const Profile& profile) {
-    const std::vector<double> biases =
-        bias != nullptr ? bias->stored() : std::vector<double>(sums.right.size());
+                        const Tensor* bias, const Profile& profile, int64_t first_line) {
+    std::vector<double> biases(sums.right.size());
+    if (bias != nullptr) {
+        bias->get_stored(first_line, biases);
+    }
     if (is_float(left.type)) {
         return bound_floats(sums, left.type, biases, profile);
     }
@@ -125,9 +163,24 @@ Expected bound_products(const ProductSums& sums, const TensorDesc& left, const T
     const std::vector<float>& scales = right.quantization.scales;
     return Evaluation::each(std::ssize(sums.sums), [&](size_t index) {
         const size_t column = index % biases.size();
-        const double scale = left.scale_at(0) * scales[column % scales.size()];
+        const double scale = left.scale_at(0) * scales[(first_line + column) % scales.size()];
         const double magnitude = (std::abs(sums.sums[index]) + std::abs(biases[column])) * scale;
         return arithmetic.round((sums.sums[index] + biases[column]) * scale, 5, magnitude);
+    });
+}
+
+Expected bound_scaled_products(const ProductSums& sums, double alpha, double beta,
+                               const std::vector<double>& addends, const Evaluation& given) {
+    const DataType type = given.call.operands.front().type;
+    if (alpha == 1 && beta == 1) {
+        return bound_floats(sums, type, addends, given.profile);
+    }
+    const FloatBound model(sums.depth, type, given.profile);
+    const size_t columns = sums.right.size();
+    return Evaluation::each(std::ssize(addends), [&](size_t index) {
+        const Sum products{sums.left[index / columns], sums.right[index % columns], 0, sums.sums[index],
+                           sums.magnitudes[index]};
+        return model.bound_scaled(products, alpha, beta, addends[index], given.arithmetic);
     });
 }
 

@@ -9,8 +9,13 @@ namespace assay::reference {
 /// The real value of each sum plus the bias of its right line, in the order of `sums`.
 ///
 /// `left` and `right` describe the tensors that the factors came from. If they are quantized, the right one
-/// may have a scale for each line, and the bias is in units of the two scales. `bias` may be null.
+/// may have a scale for each line, and the bias is in units of the two scales. `bias` may be null. If
+/// the sums are for only some of the lines, `first_line` is where their scales and biases begin.
 Expected bound_products(const ProductSums& sums, const TensorDesc& left, const TensorDesc& right,
-                        const Tensor* bias, const Profile& profile);
+                        const Tensor* bias, const Profile& profile, int64_t first_line = 0);
+
+/// alpha x sum + beta x addend for float sums, with one of `addends` for each.
+Expected bound_scaled_products(const ProductSums& sums, double alpha, double beta,
+                               const std::vector<double>& addends, const Evaluation& given);
 
 }  // namespace assay::reference

@@ -61,16 +61,21 @@ double granule(float x) {
 }
 
 Factor Factor::of(const Tensor& tensor, int64_t depth, bool is_transposed) {
-    Factor factor{tensor.count() / depth, depth, std::vector<float>(tensor.count())};
+    return of_part(tensor, depth, is_transposed, 0, 1);
+}
+
+Factor Factor::of_part(const Tensor& tensor, int64_t depth, bool is_transposed, int64_t part, int64_t parts) {
+    const int64_t count = tensor.count() / parts;
+    Factor factor{count / depth, depth, std::vector<float>(count)};
     const double zero_point = tensor.desc().quantization.zero_point;
     // A few stored rows at a time, so that a transposing copy writes whole cache lines.
     const int64_t width = is_transposed ? factor.lines : depth;
-    const int64_t height = tensor.count() / width;
+    const int64_t height = count / width;
     std::vector<double> block;
     for (int64_t top = 0; top < height; top += 16) {
         const int64_t rows = std::min<int64_t>(16, height - top);
         block.resize(rows * width);
-        tensor.get_stored(top * width, block);
+        tensor.get_stored(part * count + top * width, block);
         if (!is_transposed) {
             std::transform(block.begin(), block.end(), factor.values.begin() + top * width,
                            [&](double stored) { return static_cast<float>(stored - zero_point); });

@@ -14,6 +14,9 @@ struct Factor {
 
     /// From a tensor that is [lines, depth], or [depth, lines] if `is_transposed`.
     static Factor of(const Tensor& tensor, int64_t depth, bool is_transposed = false);
+    /// The same from one of the equal `parts` into which the tensor's elements fall.
+    static Factor of_part(const Tensor& tensor, int64_t depth, bool is_transposed, int64_t part,
+                          int64_t parts);
 };
 
 /// The largest power of two that divides a finite x; infinite for 0.

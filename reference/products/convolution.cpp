@@ -1,0 +1,145 @@
+// The three convolutions. Each group is a matrix product of its windows and its filters.
+#include "assay/reference/common/activation.hpp"
+#include "assay/reference/common/layout.hpp"
+#include "assay/reference/products/convolution_fills.hpp"
+#include "assay/reference/products/convolution_geometry.hpp"
+#include "assay/reference/products/product_bound.hpp"
+#include "assay/reference/products/product_rules.hpp"
+
+namespace assay::reference {
+namespace {
+
+const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
+
+std::vector<Shape> shapes(const Call& call) {
+    const Operand& input = call["input"];
+    const Operand& weights = call["weights"];
+    const ConvolutionGeometry geometry(call);
+    require_type(input, types);
+    require_weights(weights, input.type, geometry.filter.output_axis);
+    require(weights.type != qsymm8_per_channel ||
+                weights.shape[geometry.filter.output_axis] == geometry.outputs(),
+            "a deconvolution in groups cannot have a scale for each channel");
+    require_type(call["output"], {input.type});
+    require_depth(input, geometry.depth());
+    require_bias(call, geometry.outputs());
+    Activation(call).require_fusable(call["output"]);
+    return {geometry.output_shape()};
+}
+
+constexpr int64_t padding = -1;
+
+/// For each output pixel and tap, the index of the input pixel's first channel, or `padding`.
+std::vector<int64_t> pixels_of_windows(const ConvolutionGeometry& geometry, const Shape& strides) {
+    const auto& [down, across] = geometry.axes;
+    std::vector<int64_t> pixels;
+    for (int64_t row = 0; row < geometry.images * down.output; ++row) {
+        for (int64_t column = 0; column < across.output; ++column) {
+            for (int64_t tap = 0; tap < down.kernel * across.kernel; ++tap) {
+                const std::optional<int64_t> y = down.source(row % down.output, tap / across.kernel);
+                const std::optional<int64_t> x = across.source(column, tap % across.kernel);
+                pixels.push_back(y && x ? row / down.output * strides[0] + *y * strides[2] + *x * strides[3]
+                                        : padding);
+            }
+        }
+    }
+    return pixels;
+}
+
+struct Sums {
+    std::vector<ProductSums> groups;
+    /// For each output pixel, and for each output channel.
+    std::vector<bool> meets_padding;
+    std::vector<bool> is_finite;
+};
+
+Sums sum_windows(const ConvolutionGeometry& geometry, const Tensor& input, const Tensor& weights) {
+    const Shape strides = geometry.strides_of(input.shape());
+    const std::vector<int64_t> pixels = pixels_of_windows(geometry, strides);
+    const std::vector<int64_t> weight_indices = geometry.weight_indices();
+    const std::vector<float> input_values = Factor::of(input, input.count()).values;
+    const std::vector<float> weight_values = Factor::of(weights, weights.count()).values;
+    const int64_t depth = geometry.depth();
+    const int64_t channels = geometry.group_inputs;
+    const int64_t taps = depth / channels;
+
+    Factor windows{std::ssize(pixels) / taps, depth, std::vector<float>(pixels.size() * channels)};
+    Factor filters{geometry.group_outputs, depth, std::vector<float>(geometry.group_outputs * depth)};
+    Sums sums{{}, std::vector<bool>(windows.lines), std::vector<bool>(geometry.outputs(), true)};
+    for (int64_t group = 0; group < geometry.filter.groups; ++group) {
+        for (int64_t tap = 0; tap < std::ssize(pixels); ++tap) {
+            if (pixels[tap] == padding) {
+                sums.meets_padding[tap / taps] = true;
+                continue;
+            }
+            for (int64_t channel = 0; channel < channels; ++channel) {
+                windows.values[tap * channels + channel] =
+                    input_values[pixels[tap] + (group * channels + channel) * strides[1]];
+            }
+        }
+        for (int64_t at = 0, first = group * filters.lines * depth; at < filters.lines * depth; ++at) {
+            filters.values[at] = weight_values[weight_indices[first + at]];
+            if (!std::isfinite(filters.values[at])) {
+                sums.is_finite[(first + at) / depth] = false;
+            }
+        }
+        sums.groups.push_back(multiply(windows, filters, input.type()));
+    }
+    return sums;
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const ConvolutionGeometry geometry(given.call);
+    const Tensor& input = given["input"];
+    const Tensor& weights = given["weights"];
+    const Sums sums = given.shared([&] { return sum_windows(geometry, input, weights); });
+
+    const Shape strides = geometry.strides_of(geometry.output_shape());
+    const int64_t columns = geometry.group_outputs;
+    Expected output;
+    output.elements.resize(geometry.images * strides[0]);
+    output.noise.resize(is_float(input.type()) ? output.elements.size() : 0);
+    for (int64_t first = 0; first < geometry.outputs(); first += columns) {
+        const Expected group = bound_products(sums.groups[first / columns], input.desc(), weights.desc(),
+                                              given.find("bias"), given.profile, first);
+        const auto place = [&](int64_t index, int64_t offset) {
+            // Padding may be multiplied or left out, and 0 times an infinity is NaN.
+            const bool is_open =
+                sums.meets_padding[index / columns] && !sums.is_finite[first + index % columns];
+            const Bounded& element = group.elements[index];
+            const int64_t at = first * strides[1] + offset;
+            output.elements[at] = is_open ? Bounded::anything(element.value) : element;
+            if (!output.noise.empty()) {
+                output.noise[at] = group.noise[index];
+            }
+        };
+        for_each_offset({geometry.images, geometry.axes[0].output, geometry.axes[1].output, columns},
+                        {strides[0], strides[2], strides[3], strides[1]}, place);
+    }
+    Activation(given.call).apply(given.arithmetic, output);
+    return {std::move(output)};
+}
+
+bool register_convolution(const std::string& name, const std::vector<Parameter>& own_attributes) {
+    std::vector<Parameter> attributes{layout_attribute(), Parameter::integers("strides", Shape{1, 1}),
+                                      Parameter::integers("dilations", Shape{1, 1}),
+                                      Parameter::integers("pads", Shape{0, 0, 0, 0})};
+    attributes.insert(attributes.end(), own_attributes.begin(), own_attributes.end());
+    return register_specification({
+        .name = name,
+        .types = types,
+        .attributes = with_activation(attributes),
+        .shapes = shapes,
+        .fills = convolution_fills,
+        .evaluate = evaluate,
+    });
+}
+
+const bool registered =
+    register_convolution("ConvolutionLayer", {Parameter::size("groups", 1)}) &&
+    register_convolution("DepthwiseConvolutionLayer", {}) &&
+    register_convolution("DeconvolutionLayer",
+                         {Parameter::size("groups", 1), Parameter::integers("output_padding", Shape{0, 0})});
+
+}  // namespace
+}  // namespace assay::reference

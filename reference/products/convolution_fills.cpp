@@ -1,0 +1,54 @@
+#include "assay/reference/products/convolution_fills.hpp"
+
+#include "assay/reference/products/convolution_geometry.hpp"
+#include "assay/reference/products/product_fills.hpp"
+
+namespace assay::reference {
+namespace {
+
+/// Draws one filter after the other, and puts each weight where the layout has it.
+Generator as_filters(const ConvolutionGeometry& geometry, Generator by_line) {
+    return [geometry, by_line = std::move(by_line)](Tensor& weights, const Random& random) {
+        Tensor lines(weights.desc());
+        by_line(lines, random);
+        int64_t next = 0;
+        for (const int64_t index : geometry.weight_indices()) {
+            weights.set_bits(index, lines.bits(next++));
+        }
+    };
+}
+
+/// Keeps pixels so far apart that no window holds two of them.
+Generator one_pixel_per_window(const ConvolutionGeometry& geometry, Generator by_pixel) {
+    return [geometry, by_pixel = std::move(by_pixel)](Tensor& input, const Random& random) {
+        by_pixel(input, random);
+        const Shape strides = geometry.strides_of(input.shape());
+        for (size_t index = 0; index < geometry.axes.size(); ++index) {
+            const ConvolutionGeometry::Axis& axis = geometry.axes[index];
+            const int64_t kept =
+                random.fork("pixel").integer(index, 0, std::min(axis.extent(), axis.input) - 1);
+            for (int64_t element = 0; element < input.count(); ++element) {
+                if (element / strides[2 + index] % axis.input % axis.extent() != kept) {
+                    input.set_bits(element, 0);
+                }
+            }
+        }
+    };
+}
+
+}  // namespace
+
+std::vector<Fill> convolution_fills(const Call& call, const Profile& profile) {
+    const ConvolutionGeometry geometry(call);
+    const FactorLayout pixels{"input", geometry.group_inputs, geometry.strides_of(call["input"].shape)[1]};
+    std::vector<Fill> fills = product_fills(call, profile, pixels, {"weights", geometry.depth()});
+    for (Fill& fill : fills) {
+        fill.by_role["weights"] = as_filters(geometry, fill.by_role["weights"]);
+        if (fill.name == "exact-wide-weights") {
+            fill.by_role["input"] = one_pixel_per_window(geometry, fill.by_role["input"]);
+        }
+    }
+    return fills;
+}
+
+}  // namespace assay::reference

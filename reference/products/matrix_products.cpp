@@ -1,0 +1,195 @@
+// GEMM, MatMul and GEMMLowp.
+#include "assay/reference/common/activation.hpp"
+#include "assay/reference/common/broadcast.hpp"
+#include "assay/reference/products/product_bound.hpp"
+#include "assay/reference/products/product_fills.hpp"
+#include "assay/reference/products/product_rules.hpp"
+
+namespace assay::reference {
+namespace {
+
+const std::vector<DataType> float_types{f32, f16};
+const std::vector<DataType> quantized_types{qasymm8, qasymm8_signed};
+const std::vector<DataType> matmul_types{f32, f16, qasymm8, qasymm8_signed};
+
+/// An input as a stack of matrices.
+struct Stack {
+    Shape batch;
+    /// The M or N that it gives to the output. A vector gives none.
+    Shape lines;
+    int64_t depth;
+    /// Whether a matrix is [depth, lines].
+    bool has_depth_first;
+
+    Stack(const Operand& input, bool is_right, bool transposes) : has_depth_first(is_right != transposes) {
+        const Shape& shape = input.shape;
+        require(shape.size() >= (transposes ? 2 : 1), input.role + " has too few axes");
+        depth = shape.back();
+        if (shape.size() > 1) {
+            batch.assign(shape.begin(), shape.end() - 2);
+            lines = {shape.end()[has_depth_first ? -1 : -2]};
+            depth = shape.end()[has_depth_first ? -2 : -1];
+        }
+    }
+
+    FactorLayout layout(std::string role) const {
+        return {std::move(role), depth, has_depth_first ? element_count(lines) : 1};
+    }
+    Factor factor(const Tensor& tensor, int64_t matrix) const {
+        return Factor::of_part(tensor, depth, has_depth_first, matrix, element_count(batch));
+    }
+};
+
+/// input1 x input2
+struct MatrixProduct {
+    Stack left;
+    Stack right;
+    Shape batch;
+
+    explicit MatrixProduct(const Call& call)
+        : left(call["input1"], false, call.op != "GEMMLowp" && call.flag("transpose1")),
+          right(call["input2"], true, call.op != "GEMMLowp" && call.flag("transpose2")) {
+        require(left.depth == right.depth, "input1 and input2 must have the same K");
+        require_depth(call["input1"], left.depth);
+        Call batches{call.op, {call["input1"], call["input2"]}};
+        batches.operands[0].shape = left.batch;
+        batches.operands[1].shape = right.batch;
+        batch = broadcast_shape(batches);
+    }
+
+    Shape output_shape() const {
+        Shape shape = batch;
+        shape.insert(shape.end(), left.lines.begin(), left.lines.end());
+        shape.insert(shape.end(), right.lines.begin(), right.lines.end());
+        return shape;
+    }
+};
+
+/// For each matrix of the output.
+std::vector<ProductSums> sums_of(const Evaluation& given) {
+    return given.shared([&] {
+        const MatrixProduct product(given.call);
+        const std::vector<int64_t> lefts = broadcast_indices(product.left.batch, product.batch);
+        const std::vector<int64_t> rights = broadcast_indices(product.right.batch, product.batch);
+        std::vector<ProductSums> all;
+        all.reserve(lefts.size());
+        for (size_t matrix = 0; matrix < lefts.size(); ++matrix) {
+            all.push_back(multiply(product.left.factor(given["input1"], lefts[matrix]),
+                                   product.right.factor(given["input2"], rights[matrix]),
+                                   given["input1"].type()));
+        }
+        return all;
+    });
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    const MatrixProduct product(call);
+    return product_fills(call, profile, product.left.layout("input1"), product.right.layout("input2"));
+}
+
+Shape shape_of_one_matrix(const Call& call) {
+    require(call["input1"].shape.size() == 2 && call["input2"].shape.size() == 2,
+            "input1 and input2 must be matrices");
+    return MatrixProduct(call).output_shape();
+}
+
+std::vector<Shape> gemm_shapes(const Call& call) {
+    require_type(call["input1"], float_types);
+    require_one_type(call);
+    const Shape shape = shape_of_one_matrix(call);
+    if (const Operand* bias = call.find("bias")) {
+        const auto fits = [](int64_t size, int64_t wanted) { return size == 1 || size == wanted; };
+        require(bias->shape.size() <= 2 &&
+                    std::equal(bias->shape.rbegin(), bias->shape.rend(), shape.rbegin(), fits),
+                "bias must broadcast to " + to_string(shape));
+    }
+    return {shape};
+}
+
+std::vector<Expected> evaluate_gemm(const Evaluation& given) {
+    const Shape shape = shape_of_one_matrix(given.call);
+    const Tensor* bias = given.find("bias");
+    std::vector<double> addends(element_count(shape));
+    if (bias != nullptr) {
+        std::ranges::transform(broadcast_indices(bias->shape(), shape), addends.begin(),
+                               [&](int64_t index) { return bias->stored(index); });
+    }
+    const double beta = bias != nullptr ? given.call.real("beta") : 1;
+    return {bound_scaled_products(sums_of(given).front(), given.call.real("alpha"), beta, addends, given)};
+}
+
+std::vector<Shape> matmul_shapes(const Call& call) {
+    require_type(call["input1"], matmul_types);
+    require_one_type(call);
+    return {MatrixProduct(call).output_shape()};
+}
+
+Expected bound_matrices(const Evaluation& given) {
+    Expected all;
+    for (const ProductSums& sums : sums_of(given)) {
+        const Expected matrix = bound_products(sums, given["input1"].desc(), given["input2"].desc(),
+                                               given.find("bias"), given.profile);
+        all.elements.insert(all.elements.end(), matrix.elements.begin(), matrix.elements.end());
+        all.noise.insert(all.noise.end(), matrix.noise.begin(), matrix.noise.end());
+    }
+    return all;
+}
+
+std::vector<Expected> evaluate_matmul(const Evaluation& given) {
+    return {bound_matrices(given)};
+}
+
+std::vector<Shape> lowp_shapes(const Call& call) {
+    const Operand& right = call["input2"];
+    const Operand& output = call["output"];
+    require_type(call["input1"], quantized_types);
+    require_weights(right, right.type == qasymm8 ? qasymm8 : qasymm8_signed, 1);
+    require_type(output, {call["input1"].type, s32});
+    require(output.type != s32 || call.word("activation") == "none", "an S32 output takes no activation");
+    Activation(call).require_fusable(output);
+    const Shape shape = shape_of_one_matrix(call);
+    require_bias(call, shape[1]);
+    return {shape};
+}
+
+std::vector<Expected> evaluate_lowp(const Evaluation& given) {
+    if (given.call["output"].type != s32) {
+        Expected output = bound_matrices(given);
+        Activation(given.call).apply(given.arithmetic, output);
+        return {std::move(output)};
+    }
+    const std::vector<double> sums = std::move(sums_of(given).front().sums);
+    const Tensor* bias = given.find("bias");
+    return {Evaluation::each(std::ssize(sums), [&](int64_t index) {
+        return sums[index] + (bias != nullptr ? bias->stored(index % bias->count()) : 0);
+    })};
+}
+
+const bool registered = register_specification({
+                            .name = "GEMM",
+                            .types = float_types,
+                            .attributes = {Parameter::flag("transpose1"), Parameter::flag("transpose2"),
+                                           Parameter::real("alpha", 1), Parameter::real("beta", 1)},
+                            .shapes = gemm_shapes,
+                            .fills = fills,
+                            .evaluate = evaluate_gemm,
+                        }) &&
+                        register_specification({
+                            .name = "MatMul",
+                            .types = matmul_types,
+                            .attributes = {Parameter::flag("transpose1"), Parameter::flag("transpose2")},
+                            .shapes = matmul_shapes,
+                            .fills = fills,
+                            .evaluate = evaluate_matmul,
+                        }) &&
+                        register_specification({
+                            .name = "GEMMLowp",
+                            .types = quantized_types,
+                            .attributes = with_activation(),
+                            .shapes = lowp_shapes,
+                            .fills = fills,
+                            .evaluate = evaluate_lowp,
+                        });
+
+}  // namespace
+}  // namespace assay::reference
