@@ -7,8 +7,12 @@ namespace {
 std::shared_ptr<Operand> overwritten_by(const Tensor& output, const Recipe& recipe, const Operands& inputs) {
     for (size_t i = 0; i < inputs.size() && !recipe.call.buffer_sizes().empty(); ++i) {
         const std::optional<Tensor> input = recipe.call.optional_tensor(recipe.roles[i]);
-        if (input && input->buffer() == output.buffer() && input->shape() == output.shape() &&
-            input->type() == output.type() && input->zero_point() == output.zero_point() &&
+        if (!input || input->buffer() != output.buffer()) {
+            continue;
+        }
+        // One object has one shape, so this mistake cannot be put to ACL.
+        require(input->shape() == output.shape(), "output cannot overwrite an input of another shape");
+        if (input->type() == output.type() && input->zero_point() == output.zero_point() &&
             std::ranges::equal(input->scales(), output.scales())) {
             return inputs[i];
         }
@@ -76,7 +80,7 @@ void validate(const Recipe& recipe) {
     const arm_compute::Status status = recipe.validate(operands_of(recipe));
     if (!status) {
         // This answer says nothing of whether ACL would have noticed a mistake in the call.
-        require_support(status.error_code() != arm_compute::ErrorCode::UNSUPPORTED_EXTENSION_USE,
+        require_support(status.error_description().find("does not support F16") == std::string::npos,
                         "this build of ACL has no F16");
         pass_on_refusal(recipe.call_is_valid, "ACL refuses: " + shortened(status.error_description()));
     }

@@ -30,8 +30,11 @@ Recipe activation_layer(Context& /*context*/, const Request<ActivationLayer>& re
 
 Recipe batch_normalization(Context& /*context*/, const Request<BatchNormalization>& request) {
     const Call& call = request.call;
-    // ACL takes any rank, and states no rule for epsilon.
-    require(call.tensor("input").rank() == 4, "input must have rank 4");
+    // ACL drops outer sizes of 1 and so knows no rank, and it states no rule for epsilon.
+    for (const Tensor& tensor : call.tensors()) {
+        const bool is_image = tensor.role() == "input" || tensor.is_output();
+        require(tensor.rank() == (is_image ? 4 : 1), tensor.role() + " has the wrong rank");
+    }
     require(call.real("epsilon") >= 0, "epsilon must not be negative");
     Recipe recipe = recipe_for<arm_compute::NEBatchNormalizationLayer>(
         request, std::array{"input", "output", "mean", "variance", "beta", "gamma"}, call.real("epsilon"),
@@ -53,7 +56,11 @@ ConvertPolicy overflow_policy(const Call& call) {
 }
 
 Recipe addition(Context& /*context*/, const Request<ArithmeticAddition>& request) {
-    return recipe_for<arm_compute::NEArithmeticAddition>(request, two_inputs, overflow_policy(request.call));
+    const ConvertPolicy policy = overflow_policy(request.call);
+    // ACL has this rule only for a product.
+    require(!request.call.tensor("output").is_quantized() || policy == ConvertPolicy::SATURATE,
+            "a quantized result cannot wrap");
+    return recipe_for<arm_compute::NEArithmeticAddition>(request, two_inputs, policy);
 }
 
 Recipe multiplication(Context& /*context*/, const Request<PixelWiseMultiplication>& request) {

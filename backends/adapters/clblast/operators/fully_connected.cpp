@@ -13,15 +13,6 @@ struct Matrix {
     bool is_copy = false;
 };
 
-Matrix matrix_of(Routines& routines, const Tensor& tensor, int first_column_axis) {
-    const int64_t columns = tensor.count(first_column_axis, tensor.rank());
-    const std::optional<int64_t> stride = tensor.merged_stride(0, first_column_axis);
-    if (stride && tensor.merged_stride(first_column_axis, tensor.rank()) == 1) {
-        return {routines.place_of(tensor), std::max(*stride, columns)};
-    }
-    return {routines.scratch_for(tensor), columns, true};
-}
-
 Dims dense_strides(const Tensor& tensor) {
     Dims strides(tensor.rank());
     for (int axis = 0; axis < tensor.rank(); ++axis) {
@@ -31,22 +22,26 @@ Dims dense_strides(const Tensor& tensor) {
 }
 
 template <class T>
-Matrix read(Routines& routines, const Tensor& tensor, int first_column_axis) {
-    const Matrix matrix = matrix_of(routines, tensor, first_column_axis);
-    if (matrix.is_copy) {
-        routines.copy<T>(Loops::merge(tensor.shape(), {tensor.strides(), dense_strides(tensor)}),
-                         routines.place_of(tensor), matrix.place);
+Matrix matrix_of(Routines& routines, const Tensor& tensor, int first_column_axis) {
+    const int64_t columns = tensor.count(first_column_axis, tensor.rank());
+    const std::optional<int64_t> stride = tensor.merged_stride(0, first_column_axis);
+    if (stride && tensor.merged_stride(first_column_axis, tensor.rank()) == 1) {
+        return {routines.place_of(tensor), std::max(*stride, columns)};
     }
-    return matrix;
+    // An output is copied too, so that CLBlast meets its poison.
+    const Place copy = routines.scratch_for(tensor);
+    routines.copy<T>(Loops::merge(tensor.shape(), {tensor.strides(), dense_strides(tensor)}),
+                     routines.place_of(tensor), copy);
+    return {copy, columns, true};
 }
 
 /// One row is a GEMV, and more are a GEMM. Either adds to the bias, which is first copied into each row.
 template <class T>
 void define(Routines& routines, const FullyConnected& plan) {
     using clblast::Transpose;
-    const Matrix a = read<T>(routines, plan.input, plan.first_k_axis);
-    const Matrix b = read<T>(routines, plan.weights, 1);
-    const Matrix c = matrix_of(routines, plan.output, plan.first_k_axis);
+    const Matrix a = matrix_of<T>(routines, plan.input, plan.first_k_axis);
+    const Matrix b = matrix_of<T>(routines, plan.weights, 1);
+    const Matrix c = matrix_of<T>(routines, plan.output, plan.first_k_axis);
     if (plan.bias) {
         const Loops rows{{plan.m, plan.n}, {{0, plan.bias->stride(0)}, {c.row_stride, 1}}};
         routines.copy<T>(rows, routines.place_of(*plan.bias), c.place);
