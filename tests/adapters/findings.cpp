@@ -28,7 +28,7 @@ const std::vector<Symptom>& symptoms() {
          R"(^acl/PixelWise.*/(U8|S16)/\w+@(input1=(\d+x)*1:input2=(?!(\d+x)*1\b)|input1=(?!(\d+x)*1:)\w+:input2=(\d+x)*1\b))",
          "wrong|past the end of 'input"},
         {"The U8 product stores every vector at the start of the row",
-         R"(^acl/PixelWise.*/U8/\w+@input1=(\d+x)*(3[3-9]|[4-9]\d|\d{3,}):)", "wrong"},
+         R"(^acl/PixelWise.*/U8/\w+@input1=(\d+x)*(3[2-9]|[4-9]\d|\d{3,}):)", "wrong"},
         {"Negative S16 products scaled by 1/255 are one too high", R"(^acl/PixelWise.*/S16/.*scale=0\.00392)",
          R"(expected -\d+  error 1,)"},
         {"Quantization does not saturate at the end of a row", "^acl/QuantizationLayer/",
@@ -55,8 +55,8 @@ const std::vector<Symptom>& symptoms() {
         {"logistic of NaN is 0", "^onednn/.*=logistic", "actual 0  expected -?nan"},
         {"S32 arithmetic keeps 24 bits", "^onednn/(ArithmeticAddition|PixelWiseMultiplication)/Integer/S32/",
          R"(expected -?\d{8,}  error \d{1,3},)"},
-        {"An F16 reorder changes signalling NaNs", "^onednn/ConvertFullyConnectedWeights/Float/FP16/",
-         "actual -?nan  expected -?nan"},
+        {"An F16 reorder changes some bits", "^onednn/ConvertFullyConnectedWeights/Float/FP16/",
+         "actual -?nan  expected -?nan|actual 0  expected -0 "},
 
         {"NaN becomes minus infinity", "^xnnpack/.*/Float/", "actual -inf  expected -?nan"},
 

@@ -175,6 +175,17 @@ TEST(Xnnpack, PassesWhereNothingIsAskedOfNan) {
     EXPECT_THAT(outcome.passed_operators, testing::Contains("FullyConnectedLayer"));
 }
 
+// Its signed weights have no zero point, and those of the suites always have one.
+TEST(Xnnpack, RunsSymmetricSignedWeights) {
+    if (!is_built("xnnpack")) {
+        GTEST_SKIP();
+    }
+    const Outcome outcome = run_assay({"--case",
+                                       "xnnpack/FullyConnectedLayer/Quantized/QASYMM8_SIGNED/Tails"
+                                       "@input=5x33:n=17:bias=true:weights.quant=0.001_0"});
+    EXPECT_THAT(outcome.passed_operators, testing::ElementsAre("FullyConnectedLayer"));
+}
+
 // A failure of the right case in another way is not explained.
 TEST(Findings, AreKnownByTheirSymptom) {
     const std::string name = "acl/ActivationLayer/Float/FP32/Tails@input=3:activation=soft_relu";
