@@ -1,6 +1,6 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt REQUIRED)
-assay_registering_library(assay_cli USES assay_framework assay_report PRIVATE assay_formats CLI11::CLI11 fmt::fmt)
+assay_registering_library(assay_cli USES assay_framework assay_report PRIVATE assay_audit assay_formats CLI11::CLI11 fmt::fmt)
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}")
 # Optimising CLI11 triples the time to compile it, and gains nothing that a user could notice.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -48,6 +48,8 @@ Criteria with_usual_names(Criteria criteria, const std::vector<std::string>& bac
     return criteria;
 }
 
+}  // namespace
+
 std::string why_empty(const Criteria& criteria) {
     std::vector<std::string> flags;
     for (const auto& [given, flag] : {std::pair{!criteria.names.empty(), "--case"},
@@ -63,8 +65,6 @@ std::string why_empty(const Criteria& criteria) {
     return fmt::format("nothing is selected: no {}case {}{}", mode_limits ? mode : "",
                        flags.empty() ? "exists" : "is left by ", join(flags, " and "));
 }
-
-}  // namespace
 
 Backend backend_of(const BackendChoice& choice) {
     if (const std::string reason = why_missing(choice.spec); !reason.empty()) {

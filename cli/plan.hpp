@@ -9,6 +9,9 @@
 
 namespace assay::cli {
 
+/// "nothing is selected: ...", with the flags that are to blame.
+std::string why_empty(const Criteria& criteria);
+
 /// Throws DeviceUnavailable if a file that it needs is missing, and as make_backend() does.
 Backend backend_of(const BackendChoice& choice);
 

@@ -35,6 +35,8 @@ public:
     void add(const CaseResult& result, double seconds);
     /// Prints the summary and the verdict.
     void end(const RunRecord& run);
+    /// Prints whole lines in the place of the progress bar.
+    void print(const std::string& text);
 
 private:
     enum class Showing { nothing, name, in_full };
@@ -42,7 +44,6 @@ private:
     std::string case_text(const CaseResult& result);
     Showing showing_of(const CaseResult& result);
     void show_progress();
-    void print(const std::string& text);
 
     std::ostream& out_;
     LogStyle style_;

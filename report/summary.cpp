@@ -120,16 +120,19 @@ std::string summary_text(const RunRecord& run, const Gate& gate, Painter paint) 
            devices_text(run, paint) + results_text(run, paint);
 }
 
-std::string verdict_text(const RunRecord& run, const Gate& gate, Painter paint) {
+std::string verdict_label(Verdict verdict, Painter paint) {
     constexpr std::array labels{"PASS", "FAIL", "NO VERDICT"};
     constexpr std::array colors{Color::green, Color::red, Color::yellow};
-    const auto verdict = static_cast<size_t>(gate.verdict(run));
+    return paint(colors[static_cast<size_t>(verdict)], labels[static_cast<size_t>(verdict)]);
+}
+
+std::string verdict_text(const RunRecord& run, const Gate& gate, Painter paint) {
     const std::optional<std::string> objection = gate.objection(run);
 
     const std::string counts = run.results.empty() && !objection
                                    ? "this shard has no cases"
                                    : tally(run.results).text() + " in " + duration_text(run.seconds);
-    return fmt::format("{}: {}, seed {}{}\n", paint(colors[verdict], labels[verdict]), counts, run.seed,
+    return fmt::format("{}: {}, seed {}{}\n", verdict_label(gate.verdict(run), paint), counts, run.seed,
                        objection ? "; " + one_line(*objection) : "");
 }
 

@@ -12,6 +12,9 @@ namespace assay::report {
 /// Failures by likely cause, skips by reason, the table by backend and operator, and the devices.
 std::string summary_text(const RunRecord& run, const Gate& gate, Painter paint);
 
+/// "PASS", "FAIL" or "NO VERDICT", without a line's end.
+std::string verdict_label(Verdict verdict, Painter paint);
+
 /// The verdict with its counts, the time and the seed.
 std::string verdict_text(const RunRecord& run, const Gate& gate, Painter paint);
 

@@ -1,1 +1,2 @@
-assay_registering_library(assay_suites USES assay_framework assay_datasets assay_reference)
+assay_registering_library(assay_suites WITHOUT audit USES assay_framework assay_datasets assay_reference)
+add_subdirectory(audit)

@@ -18,6 +18,8 @@ struct Accuracy {
     double ulps = 0.5;
     double ulps_per_x = 0;
     double absolute = 0;
+
+    bool operator==(const Accuracy&) const = default;
 };
 
 struct Profile {
@@ -48,6 +50,8 @@ struct Profile {
     /// The float type in which an operator on `type` may sum, and may do all else.
     DataType accumulator(DataType type) const { return type == f16 ? f16_accumulator : f32; }
     DataType arithmetic(DataType type) const { return type == f16 ? f16_arithmetic : f32; }
+
+    bool operator==(const Profile&) const = default;
 
     /// Reads "opencl", or "arm f32_subnormals=flushed exp=8". Throws InputError.
     static Profile parse(std::string_view text);

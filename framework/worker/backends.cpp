@@ -147,6 +147,10 @@ std::string learn_name(const BackendSpec& spec, const WorkerCommand& command) {
 
 }  // namespace
 
+std::string home_folder() {
+    return home();
+}
+
 std::vector<BackendSpec> built_in_backends() {
     std::vector<BackendSpec> specs;
     for (BuiltIn& built_in : built_ins()) {

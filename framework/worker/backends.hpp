@@ -31,8 +31,11 @@ struct BackendSpec {
     std::chrono::duration<double> start_limit{60};
 };
 
-/// CL, NEON and GLES, found in ASSAY_HOME, beside the running program, or where assay was when the program
-/// was linked. Any of them may be missing.
+/// The folder that holds the worker and plugins/: ASSAY_HOME, that of the running program, or where assay was
+/// when the program was linked.
+std::string home_folder();
+
+/// CL, NEON and GLES, found in the home folder. Any of them may be missing.
 std::vector<BackendSpec> built_in_backends();
 
 /// acl, onednn, xnnpack and clblast, which are built only on request and run only when they are named.
