@@ -20,4 +20,12 @@ inline Bounded or_where_finite(const Bounded& stable, const Bounded& naive) {
     return !naive.is_nan() && naive.magnitude() < infinity ? either(stable, naive) : stable;
 }
 
+/// r = 1 / sqrt(w), by rsqrt or by a division. Dividing something else by the root may cost twice as much
+/// relative to its quotient, so the error is allowed again. The last rounding is for gamma (x r - mean r).
+inline Bounded reciprocal_root(const Arithmetic& ar, const Bounded& w) {
+    const Bounded by_division = ar.allow(Math::div, ar.div(1.0, ar.apply(Math::sqrt, w)), 0);
+    const Bounded r = either(ar.apply(Math::rsqrt, w), by_division);
+    return r.widened(ar.roundoff() * r.magnitude());
+}
+
 }  // namespace assay::reference

@@ -40,14 +40,6 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
     return all;
 }
 
-// r = 1 / sqrt(w), by rsqrt or by a division. Dividing something else by the root may cost twice as much
-// relative to its quotient, so the error is allowed again. The last rounding is for gamma (x r - mean r).
-Bounded reciprocal_root(const Arithmetic& ar, const Bounded& w) {
-    const Bounded by_division = ar.allow(Math::div, ar.div(1.0, ar.apply(Math::sqrt, w)), 0);
-    const Bounded r = either(ar.apply(Math::rsqrt, w), by_division);
-    return r.widened(ar.roundoff() * r.magnitude());
-}
-
 // (x - mean) r gamma + beta, or folded as x r gamma - mean r gamma + beta, with products and sums in any
 // order.
 std::vector<Expected> evaluate(const Evaluation& given) {

@@ -1,0 +1,43 @@
+// Bounds for combining the terms of a line in any order. docs/operators/reduction-bounds.md derives them.
+#pragma once
+
+#include "assay/reference/reductions/lines.hpp"
+
+namespace assay::reference {
+
+class Folds {
+public:
+    using Terms = Lines::Terms;
+
+    explicit Folds(const Evaluation& given);
+
+    /// The narrower of the precisions allowed for a step and for a sum.
+    const Arithmetic& accumulator() const { return accumulator_; }
+
+    /// A point where every partial sum is exact.
+    Bounded sum(Terms terms) const;
+    Bounded sum_of_squares(Terms terms) const;
+    Bounded product(Terms terms) const;
+    /// A sum divided by the number of its terms.
+    Bounded average(const Bounded& total, int64_t count) const;
+
+    /// Exact. A NaN may be the result, or be passed over.
+    static Bounded greatest(Terms terms);
+    static Bounded least(Terms terms);
+
+private:
+    double summing_error(int64_t count, double magnitude) const;
+
+    const Arithmetic& step_;
+    Arithmetic accumulator_;
+};
+
+/// Each term through a function.
+template <class Function>
+std::vector<Bounded> each_term(Lines::Terms terms, const Function& function) {
+    std::vector<Bounded> results(terms.size());
+    std::ranges::transform(terms, results.begin(), function);
+    return results;
+}
+
+}  // namespace assay::reference

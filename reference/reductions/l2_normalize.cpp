@@ -1,0 +1,52 @@
+#include "assay/reference/common/forms.hpp"
+#include "assay/reference/reductions/folds.hpp"
+#include "assay/reference/reductions/line_fills.hpp"
+
+namespace assay::reference {
+namespace {
+
+const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
+
+std::vector<Shape> shapes(const Call& call) {
+    require_type(call["input"], types);
+    require_one_type(call);
+    checked_axis(call, call.integer("axis"));
+    require(call.real("epsilon") >= 0, "epsilon must not be negative");
+    return {call["input"].shape};
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    const LineFills make(call, profile, Lines::along(call, call.integer("axis")));
+    std::vector<Fill> all = make.common();
+    if (is_float(call["input"].type)) {
+        all.push_back(make.exact());
+    }
+    return all;
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const Arithmetic& ar = given.arithmetic;
+    const Folds folds(given);
+    const Bounded epsilon = ar.round(given.call.real("epsilon"));
+    const Lines lines = Lines::along(given.call, given.call.integer("axis"));
+    return {lines.map(given, [&](std::span<Bounded> line, auto /*indices*/) {
+        const Bounded r =
+            reciprocal_root(ar, Arithmetic::clamp(folds.sum_of_squares(line), epsilon, infinity));
+        for (Bounded& x : line) {
+            // The maximum may pass over a NaN, which leaves the rest of its line open.
+            x = x.is_nan() ? x : ar.mul(x, r);
+        }
+    })};
+}
+
+const bool registered = register_specification({
+    .name = "L2NormalizeLayer",
+    .types = types,
+    .attributes = {Parameter::integer("axis", -1), Parameter::real("epsilon", 1e-12F)},
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+});
+
+}  // namespace
+}  // namespace assay::reference

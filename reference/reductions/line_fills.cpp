@@ -1,0 +1,100 @@
+#include "assay/reference/reductions/line_fills.hpp"
+
+namespace assay::reference {
+namespace {
+
+using namespace generate;
+
+/// Indices of a line's stream that no position has.
+constexpr uint64_t whole_line = ~uint64_t{0};
+constexpr uint64_t whole_line_too = whole_line - 1;
+
+}  // namespace
+
+LineFills::LineFills(const Call& call, const Profile& profile, Lines lines)
+    : type_(call["input"].type),
+      zero_point_(call["input"].quantization.zero_point),
+      profile_(profile),
+      lines_(std::move(lines)) {}
+
+Fill LineFills::of_input(std::string name, Generator input) {
+    return {std::move(name), spread(2), {{"input", std::move(input)}}};
+}
+
+Fill LineFills::by_line(std::string name, std::function<double(const Random&, int64_t)> element) const {
+    return of_input(std::move(name),
+                    [lines = lines_, value = std::move(element)](Tensor& tensor, const Random& random) {
+                        std::vector<double> stored(tensor.count());
+                        lines.for_each([&](int64_t line, std::span<const int64_t> indices) {
+                            const Random own = random.fork(line);
+                            for (int64_t k = 0; k < std::ssize(indices); ++k) {
+                                stored[indices[k]] = value(own, k);
+                            }
+                        });
+                        tensor.set_stored(0, stored);
+                    });
+}
+
+std::vector<Fill> LineFills::common() const {
+    // So few edges that a NaN in one line leaves most others to be checked.
+    const double share = std::min(0.25, 0.5 / static_cast<double>(lines_.length()));
+    std::vector<Fill> fills{
+        of_input("uniform", spread(2)), outstanding(),
+        of_input("edges", sprinkle(spread(2), edges(profile_), is_float(type_) ? share : 0.75))};
+    if (is_float(type_)) {
+        fills.push_back(large_and_tiny());
+    }
+    return fills;
+}
+
+// However long the line, losing this element shows. It is the last in half of the lines.
+Fill LineFills::outstanding() const {
+    const double reach = is_float(type_) ? 12 : 85;
+    return by_line("outstanding",
+                   [reach, zero = zero_point_, last = lines_.length() - 1](const Random& line, int64_t k) {
+                       const bool stands_out = k == std::min(line.integer(whole_line, 0, 2 * last), last);
+                       return zero + (stands_out ? line.sign(k) * line.uniform(k, reach / 2, reach) : 0);
+                   });
+}
+
+Fill LineFills::large_and_tiny() const {
+    const bool flushes = profile_.flushes(type_);
+    const std::array<int, 8> exponents = type_ == f32
+                                             ? std::array{50, -12, 7, flushes ? -100 : -127, 20, -20, -55, -8}
+                                             : std::array{15, -7, 4, flushes ? -9 : -15, 9, -5, -10, -8};
+    return by_line("large-and-tiny", [exponents](const Random& line, int64_t k) {
+        return line.uniform(k, -1, 1) * power_of_two(exponents[line.integer(whole_line, 0, 7)]);
+    });
+}
+
+// Where even ones would be too many, each line keeps another part of its terms.
+Fill LineFills::exact() const {
+    const double room = power_of_two(format_of(profile_.accumulator(type_)).bits) * 7 / 8;
+    const auto length = static_cast<double>(lines_.length());
+    const auto period = static_cast<int64_t>(std::ceil(length / room));
+    const auto limit = static_cast<int64_t>(std::clamp(std::sqrt(room / length), 1.0, 31.0));
+    return by_line("exact", [=](const Random& line, int64_t k) {
+        const bool is_kept = k % period == line.integer(whole_line, 0, period - 1);
+        return is_kept ? line.sign(k) * static_cast<double>(line.integer(k, 1, limit)) : 0;
+    });
+}
+
+Fill LineFills::offset() const {
+    return by_line("offset", [](const Random& line, int64_t k) {
+        const double centre = line.uniform(whole_line, 1, 2) *
+                              power_of_two(static_cast<int>(line.integer(whole_line_too, 4, 9)));
+        return line.sign(whole_line) * centre + line.uniform(k, -2, 2);
+    });
+}
+
+Fill LineFills::near_ties() const {
+    const double reach = is_float(type_) ? 2 : info(type_).highest - 2;
+    const double lowest = is_float(type_) ? -2 : info(type_).lowest;
+    return by_line("near-ties", [=, type = type_](const Random& line, int64_t k) {
+        const double centre = line.uniform(whole_line, lowest, reach);
+        const double step = is_float(type) ? format_of(type).ulp(centre) : 1;
+        return centre + step * static_cast<double>(line.integer(k, 0, 2));
+    });
+}
+
+}  // namespace assay::reference

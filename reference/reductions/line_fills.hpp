@@ -1,0 +1,39 @@
+// The inputs worth trying on an operator that reduces lines.
+#pragma once
+
+#include "assay/reference/reductions/lines.hpp"
+
+namespace assay::reference {
+
+/// Each fill is for `input`; any other tensor gets ordinary values. Floats only, unless it says otherwise.
+class LineFills {
+public:
+    LineFills(const Call& call, const Profile& profile, Lines lines);
+
+    /// For any type: ordinary data first, then lines with one outstanding element, and the edges. For floats
+    /// also lines that each have a magnitude of their own, from the subnormals to where squares near
+    /// overflow.
+    std::vector<Fill> common() const;
+
+    /// Small integers, so that neither their sums nor those of their squares are rounded.
+    Fill exact() const;
+    /// Lines whose elements differ little, around an offset of up to 2^10.
+    Fill offset() const;
+    /// For any type: neighbouring values, so that many are equal and the rest differ in their last bits.
+    Fill near_ties() const;
+
+    /// `element` gives a stored value from a stream that belongs to the line, and the position in that line.
+    Fill by_line(std::string name, std::function<double(const Random&, int64_t)> element) const;
+    static Fill of_input(std::string name, Generator input);
+
+private:
+    Fill outstanding() const;
+    Fill large_and_tiny() const;
+
+    DataType type_;
+    double zero_point_;
+    const Profile& profile_;
+    Lines lines_;
+};
+
+}  // namespace assay::reference

@@ -1,0 +1,83 @@
+#include "assay/reference/reductions/lines.hpp"
+
+namespace assay::reference {
+namespace {
+
+std::vector<Bounded> load_line(const Evaluation& given, std::span<const int64_t> indices) {
+    const Tensor& input = given["input"];
+    std::vector<Bounded> values;
+    values.reserve(indices.size());
+    for (const int64_t index : indices) {
+        values.push_back(given.arithmetic.load(input, index));
+    }
+    return values;
+}
+
+}  // namespace
+
+size_t checked_axis(const Call& call, int64_t axis) {
+    const int64_t rank = std::ssize(call["input"].shape);
+    require(axis >= -rank && axis < rank,
+            "an input of rank " + std::to_string(rank) + " has no axis " + std::to_string(axis));
+    return axis < 0 ? axis + rank : axis;
+}
+
+Lines::Lines(Shape shape, std::vector<bool> reduced)
+    : shape_(std::move(shape)), reduced_(std::move(reduced)) {}
+
+Lines Lines::along(const Call& call, int64_t axis) {
+    std::vector<bool> reduced(call["input"].shape.size());
+    reduced[checked_axis(call, axis)] = true;
+    return {call["input"].shape, reduced};
+}
+
+Lines Lines::from(const Call& call, int64_t axis) {
+    std::vector<bool> reduced(checked_axis(call, axis), false);
+    reduced.resize(call["input"].shape.size(), true);
+    return {call["input"].shape, reduced};
+}
+
+Shape Lines::reduced_shape(bool keepdims) const {
+    Shape kept;
+    for (size_t axis = 0; axis < shape_.size(); ++axis) {
+        if (keepdims || !reduced_[axis]) {
+            kept.push_back(reduced_[axis] ? 1 : shape_[axis]);
+        }
+    }
+    return kept;
+}
+
+void Lines::for_each(const std::function<void(int64_t, std::span<const int64_t>)>& visit) const {
+    const Shape strides = dense_strides(shape_);
+    const Shape kept = reduced_shape(true);
+    Shape one_line(shape_.size());
+    std::ranges::transform(shape_, kept, one_line.begin(), std::divides());
+    std::vector<int64_t> indices(length());
+    for_each_offset(kept, strides, [&](int64_t line, int64_t start) {
+        for_each_offset(one_line, strides, [&](int64_t k, int64_t offset) { indices[k] = start + offset; });
+        visit(line, indices);
+    });
+}
+
+Expected Lines::reduce(const Evaluation& given, const std::function<Bounded(Terms)>& reduction) const {
+    Expected output;
+    for_each([&](int64_t, std::span<const int64_t> indices) {
+        output.elements.push_back(reduction(load_line(given, indices)));
+    });
+    return output;
+}
+
+Expected Lines::map(const Evaluation& given,
+                    const std::function<void(std::span<Bounded>, std::span<const int64_t>)>& change) const {
+    Expected output{std::vector<Bounded>(element_count(shape_))};
+    for_each([&](int64_t, std::span<const int64_t> indices) {
+        std::vector<Bounded> values = load_line(given, indices);
+        change(values, indices);
+        for (size_t k = 0; k < indices.size(); ++k) {
+            output.elements[indices[k]] = values[k];
+        }
+    });
+    return output;
+}
+
+}  // namespace assay::reference

@@ -1,0 +1,97 @@
+#include "assay/reference/reductions/folds.hpp"
+#include "assay/reference/reductions/line_fills.hpp"
+
+namespace assay::reference {
+namespace {
+
+const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
+
+Lines lines_of(const Call& call) {
+    const Shape& shape = call["input"].shape;
+    require(!shape.empty(), "input must not be a scalar");
+    const Shape axes = call.integers("axes");
+    std::vector<bool> reduced(shape.size(), axes.empty());
+    for (const int64_t axis : axes) {
+        require(!reduced[checked_axis(call, axis)], "axes must not name an axis twice");
+        reduced[checked_axis(call, axis)] = true;
+    }
+    return {shape, reduced};
+}
+
+bool selects(const std::string& operation) {
+    return operation == "min" || operation == "max";
+}
+
+std::vector<Shape> shapes(const Call& call) {
+    const std::string& operation = call.word("operation");
+    require_type(call["input"], types);
+    require_one_type(call);
+    require(is_float(call["input"].type) || selects(operation) || operation == "sum" || operation == "mean",
+            "the 8-bit types have no " + operation);
+    return {lines_of(call).reduced_shape(call.flag("keepdims"))};
+}
+
+/// However long the line, no partial product of these leaves the range.
+std::vector<Fill> factors(const LineFills& make, double length) {
+    const double reach = std::min(0.5, 4 / length);
+    const auto near_one = [reach](const Random& line, int64_t k) {
+        return line.sign(k) * line.uniform(k, 1 - reach, 1 + reach);
+    };
+    const auto power = [share = std::min(0.5, 4 / length)](const Random& line, int64_t k) {
+        const double draw = line.uniform(k);
+        return line.sign(k) * (draw < share ? 2 : draw < 2 * share ? 0.5 : 1);
+    };
+    return {make.by_line("near-one", near_one), make.by_line("powers-of-two", power)};
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    const Lines lines = lines_of(call);
+    const LineFills make(call, profile, lines);
+    std::vector<Fill> all = make.common();
+    const std::string& operation = call.word("operation");
+    if (operation == "product") {
+        const std::vector<Fill> more = factors(make, static_cast<double>(lines.length()));
+        all.insert(all.begin(), more.begin(), more.end());
+    } else {
+        all.push_back(selects(operation) || !is_float(call["input"].type) ? make.near_ties() : make.exact());
+    }
+    return all;
+}
+
+Bounded reduced(const Evaluation& given, const Folds& folds, const std::string& operation,
+                Lines::Terms line) {
+    if (selects(operation)) {
+        return operation == "min" ? Folds::least(line) : Folds::greatest(line);
+    }
+    if (operation == "product") {
+        return folds.product(line);
+    }
+    if (operation == "sum_square" || operation == "l2") {
+        const Bounded squares = folds.sum_of_squares(line);
+        return operation == "l2" ? given.arithmetic.apply(Math::sqrt, squares) : squares;
+    }
+    const Bounded sum = operation == "l1" ? folds.sum(each_term(line, Arithmetic::abs)) : folds.sum(line);
+    return operation == "mean" ? folds.average(sum, std::ssize(line)) : sum;
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const Folds folds(given);
+    const std::string& operation = given.call.word("operation");
+    return {lines_of(given.call).reduce(given, [&](Lines::Terms line) {
+        return reduced(given, folds, operation, line);
+    })};
+}
+
+const bool registered = register_specification({
+    .name = "ReductionOperation",
+    .types = types,
+    .attributes = {Parameter::word("operation",
+                                   {"sum", "mean", "product", "min", "max", "sum_square", "l1", "l2"}),
+                   Parameter::integers("axes", Shape{}), Parameter::flag("keepdims", true)},
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+});
+
+}  // namespace
+}  // namespace assay::reference

@@ -1,0 +1,98 @@
+#include <set>
+
+#include "assay/reference/common/forms.hpp"
+#include "assay/reference/reductions/folds.hpp"
+#include "assay/reference/reductions/line_fills.hpp"
+
+namespace assay::reference {
+namespace {
+
+using namespace generate;
+
+const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
+
+Lines lines_of(const Call& call) {
+    return Lines::along(call, call.integer("axis"));
+}
+
+std::vector<Shape> shapes(const Call& call) {
+    require_type(call["input"], types);
+    require_one_type(call);
+    checked_axis(call, call.integer("axis"));
+    require(call.real("beta") > 0, "beta must be positive");
+    return {call["input"].shape};
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    const LineFills make(call, profile, lines_of(call));
+    std::vector<Fill> all = make.common();
+    all.push_back(make.near_ties());
+    if (is_float(call["input"].type)) {
+        const double mask = profile.keeps_non_finite ? -infinity : -10000;
+        all.insert(all.end(), {make.offset(), LineFills::of_input("beyond-exp", spread(128)),
+                               LineFills::of_input("masked", sprinkle(spread(8), one_of({mask}), 0.4))});
+    }
+    return all;
+}
+
+/// beta (x - peak), or beta x - beta peak.
+std::vector<Bounded> exponents_of(const Evaluation& given, Lines::Terms line) {
+    const Arithmetic& ar = given.arithmetic;
+    const Bounded beta = ar.round(given.call.real("beta"));
+    Bounded peak = Folds::greatest(line);
+    if (peak.is_nan() && !peak.is_anything()) {
+        // The sum is NaN even if the maximum passes over it.
+        peak = not_a_number;
+    }
+    const Bounded scaled_peak = ar.mul(beta, peak);
+    return each_term(line, [&](const Bounded& x) {
+        return or_where_finite(ar.mul(beta, ar.sub(x, peak)), ar.sub(ar.mul(beta, x), scaled_peak));
+    });
+}
+
+// A one-pass sum is multiplied by exp(old - new) whenever its running maximum grows. A term meets fewer such
+// factors than the line has different values, and their exponents add up to no more than its own.
+Bounded sum_of_powers(const Evaluation& given, Lines::Terms exponents, std::vector<Bounded> powers) {
+    const Folds folds(given);
+    std::set<double> different;
+    for (const Bounded& t : exponents) {
+        different.insert(t.is_nan() ? 0 : t.value);
+    }
+    const Accuracy& exp = given.profile.accuracy(Math::exp);
+    const double u = given.arithmetic.roundoff();
+    const double per_factor = std::max(2 * u * exp.ulps, exp.absolute) + u + folds.accumulator().roundoff();
+    const double per_exponent = 2 * u * (1 + exp.ulps_per_x);
+    for (size_t k = 0; k < powers.size(); ++k) {
+        const double exponent = std::min(std::abs(exponents[k].value), 128.0);
+        const double drift =
+            std::exp(static_cast<double>(different.size() - 1) * per_factor + exponent * per_exponent);
+        if (Bounded& power = powers[k]; !power.is_nan() && !power.is_anything()) {
+            power = {power.value, std::max(power.low, 0.0) / drift, power.high * drift};
+        }
+    }
+    return folds.sum(powers);
+}
+
+template <bool IsLog>
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const Arithmetic& ar = given.arithmetic;
+    return {lines_of(given.call).map(given, [&](std::span<Bounded> line, auto /*indices*/) {
+        const std::vector<Bounded> exponents = exponents_of(given, line);
+        const std::vector<Bounded> powers =
+            each_term(exponents, [&](const Bounded& t) { return ar.apply(Math::exp, t); });
+        const Bounded sum = sum_of_powers(given, exponents, powers);
+        const Bounded log_sum = ar.apply(Math::log, sum);
+        for (size_t k = 0; k < line.size(); ++k) {
+            line[k] = IsLog ? ar.sub(exponents[k], log_sum) : ar.div(powers[k], sum);
+        }
+    })};
+}
+
+const std::vector<Parameter> attributes{Parameter::integer("axis", -1), Parameter::real("beta", 1.0F)};
+
+const bool registered =
+    register_specification({"SoftmaxLayer", types, attributes, shapes, fills, evaluate<false>}) &&
+    register_specification({"LogSoftmaxLayer", types, attributes, shapes, fills, evaluate<true>});
+
+}  // namespace
+}  // namespace assay::reference

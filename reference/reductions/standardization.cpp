@@ -1,0 +1,144 @@
+// LayerNorm, InstanceNormalizationLayer and RMSNorm.
+#include "assay/reference/common/forms.hpp"
+#include "assay/reference/common/layout.hpp"
+#include "assay/reference/reductions/line_fills.hpp"
+#include "assay/reference/reductions/moments.hpp"
+
+namespace assay::reference {
+namespace {
+
+using namespace generate;
+
+const std::vector<DataType> types{f32, f16};
+
+/// The lines, and the axes [first, last) of the input that gamma and beta span.
+struct Geometry {
+    Lines lines;
+    size_t first;
+    size_t last;
+};
+
+Geometry of_layer(const Call& call) {
+    const int64_t axis = call.integer("axis");
+    return {Lines::from(call, axis), checked_axis(call, axis), call["input"].shape.size()};
+}
+
+Geometry of_instance(const Call& call) {
+    const Shape& shape = call["input"].shape;
+    require(shape.size() >= 3, "input must have rank 3 or more");
+    const size_t channels = has_channels_first(call) ? 1 : shape.size() - 1;
+    std::vector<bool> reduced(shape.size(), true);
+    reduced[0] = reduced[channels] = false;
+    return {{shape, reduced}, channels, channels + 1};
+}
+
+std::vector<Shape> shapes(const Call& call, const Geometry& geometry) {
+    const Shape& shape = call["input"].shape;
+    require_type(call["input"], types);
+    require_one_type(call);
+    require(call.real("epsilon") >= 0, "epsilon must not be negative");
+    for (const Operand& parameter : call.inputs().subspan(1)) {
+        require_shape(parameter, {shape.begin() + static_cast<ptrdiff_t>(geometry.first),
+                                  shape.begin() + static_cast<ptrdiff_t>(geometry.last)});
+    }
+    std::vector<Shape> all;
+    for (const Operand& output : call.outputs()) {
+        all.push_back(output.role == "output" ? shape : geometry.lines.reduced_shape(true));
+    }
+    return all;
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile, const Geometry& geometry) {
+    const LineFills make(call, profile, geometry.lines);
+    std::vector<Fill> all = make.common();
+    all.insert(all.end(), {make.exact(), make.offset(), LineFills::of_input("tiny-variance", spread(0.004))});
+    if (call.has("gamma") && call.has("beta")) {
+        // Only the addition of beta has an error that matters, so its direction shows.
+        const int tiny = -format_of(call["input"].type).bits - 3;
+        all.push_back({"last-step", spread(6), {{"gamma", magnitudes(tiny, tiny)}}});
+    }
+    return all;
+}
+
+/// gamma or beta, by the index of an element of the input.
+auto parameter(const Evaluation& given, const Geometry& geometry, const char* role, double absent) {
+    const int64_t run = element_count(given["input"].shape(), geometry.last);
+    return [&ar = given.arithmetic, tensor = given.find(role), run, absent](int64_t index) {
+        return tensor != nullptr ? ar.load(*tensor, index / run % tensor->count()) : Bounded(absent);
+    };
+}
+
+Bounded inverse_deviation(const Evaluation& given, const Bounded& variance) {
+    const Arithmetic& ar = given.arithmetic;
+    return reciprocal_root(ar, ar.add(variance, ar.round(given.call.real("epsilon"))));
+}
+
+// (x - mean) r gamma + beta, or x s + (beta - mean s) with s = r gamma. Both parts of the second share one r,
+// which intervals cannot express, so it is bounded by its roundings: up to four on each part, and one of the
+// shift, which to nearest is no more than what was added to beta.
+Bounded standardized(const Arithmetic& ar, const Bounded& x, const Bounded& mean, const Bounded& r,
+                     const Bounded& gamma, const Bounded& beta) {
+    const Bounded scaled = product(ar, ar.sub(x, mean), r, gamma);
+    const double s = r.magnitude() * gamma.magnitude();
+    const double parts = x.magnitude() + mean.magnitude();
+    const double shift_error = ar.roundoff() * beta.magnitude();
+    const double folding =
+        4 * ar.roundoff() * parts * s + 2 * ar.underflow() * (parts + gamma.magnitude() + 2) +
+        (ar.profile().rounds_to_nearest ? std::min(shift_error, mean.magnitude() * s) : shift_error);
+    return ar.add(scaled.widened(folding), beta);
+}
+
+std::vector<Expected> evaluate_centred(const Evaluation& given, const Geometry& geometry) {
+    const auto gamma = parameter(given, geometry, "gamma", 1);
+    const auto beta = parameter(given, geometry, "beta", 0);
+    std::map<std::string, Expected> by_role;
+    by_role["output"] =
+        geometry.lines.map(given, [&](std::span<Bounded> line, std::span<const int64_t> indices) {
+            const auto [mean, variance] = LineMoments::of(given, line);
+            const Bounded r = inverse_deviation(given, variance);
+            by_role["mean"].elements.push_back(mean);
+            by_role["inv_std"].elements.push_back(r);
+            for (size_t k = 0; k < line.size(); ++k) {
+                line[k] = r.is_nan() ? r
+                                     : standardized(given.arithmetic, line[k], mean, r, gamma(indices[k]),
+                                                    beta(indices[k]));
+            }
+        });
+    std::vector<Expected> outputs;
+    for (const Operand& output : given.call.outputs()) {
+        outputs.push_back(std::move(by_role.at(output.role)));
+    }
+    return outputs;
+}
+
+std::vector<Expected> evaluate_rms(const Evaluation& given, const Geometry& geometry) {
+    const Folds folds(given);
+    const auto gamma = parameter(given, geometry, "gamma", 1);
+    return {geometry.lines.map(given, [&](std::span<Bounded> line, std::span<const int64_t> indices) {
+        const Bounded r =
+            inverse_deviation(given, folds.average(folds.sum_of_squares(line), std::ssize(line)));
+        for (size_t k = 0; k < line.size(); ++k) {
+            line[k] = product(given.arithmetic, line[k], r, gamma(indices[k]));
+        }
+    })};
+}
+
+bool add(std::string name, Parameter placing, Geometry (*geometry)(const Call&),
+         std::vector<Expected> (*evaluate)(const Evaluation&, const Geometry&)) {
+    return register_specification({
+        .name = std::move(name),
+        .types = types,
+        .attributes = {std::move(placing), Parameter::real("epsilon", 1e-5F)},
+        .shapes = [=](const Call& call) { return shapes(call, geometry(call)); },
+        .fills = [=](const Call& call,
+                     const Profile& profile) { return fills(call, profile, geometry(call)); },
+        .evaluate = [=](const Evaluation& given) { return evaluate(given, geometry(given.call)); },
+    });
+}
+
+const bool registered = add("LayerNorm", Parameter::integer("axis", -1), of_layer, evaluate_centred) &&
+                        add("RMSNorm", Parameter::integer("axis", -1), of_layer, evaluate_rms) &&
+                        add("InstanceNormalizationLayer", layout_attribute(), of_instance, evaluate_centred);
+
+}  // namespace
+}  // namespace assay::reference
