@@ -29,7 +29,7 @@ Recipe convert_weights(Context& /*context*/, const Request<ConvertFullyConnected
     require(shape.size() == 3, "trained_shape must be [C, H, W]");
     // ACL wants the shape of the input that the converted weights will meet, which has the other layout.
     if (from_nchw) {
-        std::ranges::rotate(shape, shape.begin() + 1);
+        shape = {shape[1], shape[2], shape[0]};
     }
     return recipe_for<arm_compute::NEConvertFullyConnectedWeights>(
         request, std::array{"input", "output"}, shape_of(shape),
