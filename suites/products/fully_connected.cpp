@@ -86,6 +86,11 @@ void define(Suite& suite) {
     define_runs(suite, float_types(), concat(clamps, rows({"activation=tanh"})), weights);
     define_runs(suite, quantized_types(), clamps, combine(weights, flag("per_channel")));
 
+    // Many libraries take signed weights only with a zero point of 0.
+    suite.check("SymmetricWeights", Mode::both,
+                combine(rows({"type=QASYMM8_SIGNED:weights.quant=0.001_0"}),
+                        cycle(small_dense_layers(), flag("bias"), clamps)));
+
     // The second of ACL's quantizations saturates nearly every output.
     const Dataset inherited = given_quantizations({"0.003921569_10", "1.1_10"});
     suite

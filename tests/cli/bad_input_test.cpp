@@ -101,7 +101,7 @@ TEST(BadInput, Backends) {
 TEST(BadInput, ABuiltInBackendThatWasNamedMayNotBeMissing) {
     expect_refusal({"--backend", "gc", "--launcher", "false"}, "GLES is unavailable");
     expect_refusal({"--launcher", "CL=false"}, "CL is unavailable");
-    expect_refusal({"--launcher", "false"}, "there is no backend to run on");
+    expect_refusal({"--launcher", "no-such-launcher"}, "there is no backend to run on");
 }
 
 TEST(BadInput, UnwritableReports) {
