@@ -172,7 +172,9 @@ std::string BackendOptions::name_of_plugin(const std::string& file) const {
             reasons.push_back((guess.empty() ? "" : "as " + guess + ": ") + error.what());
         }
     }
-    throw InputError(fmt::format("--plugin '{}': {}", file, join(reasons, "; ")));
+    const std::string reason = join(reasons, "; ");
+    const bool names_file = reason.starts_with(fmt::format("plug-in '{}'", file));
+    throw InputError(names_file ? reason : fmt::format("--plugin '{}': {}", file, reason));
 }
 
 BackendChoice BackendOptions::set_up(BackendSpec spec, std::string_view name) const {
