@@ -20,18 +20,22 @@ std::vector<Shape> arithmetic_shapes(const Call& call) {
     return {broadcast_shape(call)};
 }
 
-Expected each_integer_pair(const Evaluation& given,
-                           const std::function<int64_t(int64_t, int64_t)>& function) {
+double fitted_integer(int64_t exact, DataType type, bool wraps) {
+    const auto lowest = static_cast<int64_t>(info(type).lowest);
+    const auto highest = static_cast<int64_t>(info(type).highest);
+    return static_cast<double>(wraps ? lowest + ((exact - lowest) & (highest - lowest))
+                                     : std::clamp(exact, lowest, highest));
+}
+
+Expected each_integer_pair(const Evaluation& given, const std::function<int64_t(int64_t, int64_t)>& function,
+                           bool always_wraps) {
     const Tensor& input1 = given["input1"];
     const Tensor& input2 = given["input2"];
-    const auto lowest = static_cast<int64_t>(info(input1.type()).lowest);
-    const auto highest = static_cast<int64_t>(info(input1.type()).highest);
-    const bool wraps = given.call.word("overflow") == "wrap";
+    const bool wraps = always_wraps || given.call.word("overflow") == "wrap";
     return each_pair(given, [&](int64_t first, int64_t second) {
         const int64_t exact =
             function(static_cast<int64_t>(input1.stored(first)), static_cast<int64_t>(input2.stored(second)));
-        return static_cast<double>(wraps ? lowest + ((exact - lowest) & (highest - lowest))
-                                         : std::clamp(exact, lowest, highest));
+        return fitted_integer(exact, input1.type(), wraps);
     });
 }
 

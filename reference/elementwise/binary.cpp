@@ -1,0 +1,121 @@
+#include "assay/reference/common/broadcast.hpp"
+#include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/elementwise/arithmetic.hpp"
+#include "assay/reference/elementwise/power.hpp"
+
+namespace assay::reference {
+namespace {
+
+using namespace generate;
+
+const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed, u8, s32};
+
+Bounded minimum(const Arithmetic& /*ar*/, const Bounded& x, const Bounded& y) {
+    if (x.is_nan() || y.is_nan()) {
+        return {not_a_number, std::min(x.low, y.low), std::max(x.high, y.high)};
+    }
+    if (x.is_anything() || y.is_anything()) {
+        return Bounded::anything(std::min(x.value, y.value));
+    }
+    const auto [lesser, greater] = x.value <= y.value ? std::pair(x, y) : std::pair(y, x);
+    // Two subnormals may be compared as zeros, and then either is returned as it is.
+    return lesser.high < greater.low ? lesser : either(lesser, greater);
+}
+
+Bounded maximum(const Arithmetic& ar, const Bounded& x, const Bounded& y) {
+    return -minimum(ar, -x, -y);
+}
+
+Bounded squared_difference(const Arithmetic& ar, const Bounded& x, const Bounded& y) {
+    const Bounded difference = Arithmetic::abs(ar.sub(x, y));
+    return ar.mul(difference, difference);
+}
+
+Bounded prelu(const Arithmetic& ar, const Bounded& x, const Bounded& slope) {
+    if (!(x.value < 0)) {
+        return slope.is_anything() ? Bounded::anything(x.value) : x;
+    }
+    // A subnormal may be compared as zero.
+    return x.high < 0 ? ar.mul(x, slope) : either(ar.mul(x, slope), x);
+}
+
+struct Function {
+    std::string name;
+    Bounded (*formula)(const Arithmetic&, const Bounded&, const Bounded&);
+    bool takes_quantized = false;
+    /// Null unless it takes U8 and S32. The result wraps.
+    int64_t (*on_integers)(int64_t, int64_t) = nullptr;
+};
+
+const std::vector<Function> functions{
+    {"sub", [](const Arithmetic& ar, const Bounded& x, const Bounded& y) { return ar.sub(x, y); }, true,
+     [](int64_t x, int64_t y) { return x - y; }},
+    {"div", [](const Arithmetic& ar, const Bounded& x, const Bounded& y) { return ar.div(x, y); }},
+    {"min", minimum, true, [](int64_t x, int64_t y) { return std::min(x, y); }},
+    {"max", maximum, true, [](int64_t x, int64_t y) { return std::max(x, y); }},
+    {"pow", power},
+    {"squared_difference", squared_difference, true},
+    {"prelu", prelu, true},
+};
+
+const Function& function_of(const Call& call) {
+    return *std::ranges::find(functions, call.word("operation"), &Function::name);
+}
+
+std::vector<Shape> shapes(const Call& call) {
+    const DataType type = call["input1"].type;
+    const Function& function = function_of(call);
+    require_type(call["input1"], types);
+    require_one_type(call);
+    require(
+        is_float(type) || (is_quantized(type) ? function.takes_quantized : function.on_integers != nullptr),
+        function.name + " does not take " + to_string(type));
+    return {broadcast_shape(call)};
+}
+
+std::vector<Fill> power_fills(const Call& call, const Profile& profile) {
+    const bool is_half = call["input1"].type == f16;
+    const Generator whole_numbers = mapped(spread(5), [](double y) { return std::round(y); });
+    std::vector<Fill> all =
+        elementwise_fills(call, profile, {"uniform", uniform(0.125, 4), {{"input2", spread(3)}}});
+    all.push_back({"whole-exponents", spread(4), {{"input2", whole_numbers}}});
+    // The error of a logarithm is multiplied by the exponent.
+    all.push_back({"steep", uniform(0.75, 1.25), {{"input2", spread(is_half ? 32 : 300)}}});
+    return all;
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    if (call.word("operation") == "pow") {
+        return power_fills(call, profile);
+    }
+    std::vector<Fill> all = elementwise_fills(call, profile, {"uniform", spread(10)});
+    if (is_float(call["input1"].type)) {
+        all.push_back({"cancelling", uniform(64, 65)});
+    }
+    return all;
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const Arithmetic& ar = given.arithmetic;
+    const Tensor& input1 = given["input1"];
+    const Tensor& input2 = given["input2"];
+    const Function& function = function_of(given.call);
+    if (is_plain_integer(input1.type())) {
+        return {each_integer_pair(given, function.on_integers, true)};
+    }
+    return {each_pair(given, [&](int64_t first, int64_t second) {
+        return function.formula(ar, ar.load(input1, first), ar.load(input2, second));
+    })};
+}
+
+const bool registered = register_specification({
+    .name = "ElementwiseBinary",
+    .types = types,
+    .attributes = {operation_attribute(functions)},
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+});
+
+}  // namespace
+}  // namespace assay::reference

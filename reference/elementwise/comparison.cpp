@@ -1,0 +1,90 @@
+#include "assay/reference/common/broadcast.hpp"
+#include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/elementwise/arithmetic.hpp"
+
+namespace assay::reference {
+namespace {
+
+using namespace generate;
+
+const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed, u8, s32};
+
+/// An operation is its answer to each way in which two values can stand.
+struct Relation {
+    std::string name;
+    bool if_less;
+    bool if_equal;
+    bool if_greater;
+    bool if_nan = false;
+
+    double operator()(double x, double y) const {
+        return (x < y ? if_less : x == y ? if_equal : x > y ? if_greater : if_nan) ? 1 : 0;
+    }
+};
+
+const std::vector<Relation> relations{
+    {"equal", false, true, false},   {"not_equal", true, false, true, true},
+    {"greater", false, false, true}, {"greater_equal", false, true, true},
+    {"less", true, false, false},    {"less_equal", true, true, false},
+};
+
+/// Either answer is legal where the intervals allow both.
+Bounded compare(const Relation& relation, const Bounded& x, const Bounded& y) {
+    const double answer = relation(x.value, y.value);
+    if (x.is_anything() || y.is_anything()) {
+        return {answer, 0, 1};
+    }
+    if (x.is_nan() || y.is_nan()) {
+        return answer;
+    }
+    const Bounded apart = either(answer, either(relation(x.low, y.high), relation(x.high, y.low)));
+    return x.low <= y.high && y.low <= x.high ? either(apart, relation(0, 0)) : apart;
+}
+
+std::vector<Shape> shapes(const Call& call) {
+    require_type(call["input1"], types);
+    require_type(call["input2"], {call["input1"].type});
+    require_type(call["output"], {u8});
+    return {broadcast_shape(call)};
+}
+
+/// Three values in a row, so that equal and nearly equal pairs are common.
+void neighbours(Tensor& tensor, const Random& random) {
+    const DataType type = tensor.type();
+    const double step = is_float(type) ? format_of(type).ulp(1.5) : 1;
+    const double middle = is_float(type) ? 1.5 : type == s32 ? 0x3p29 : tensor.desc().quantization.zero_point;
+    one_of({middle - step, middle, middle + step})(tensor, random);
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    std::vector<Fill> all = elementwise_fills(call, profile, {"uniform", spread(10)});
+    all.push_back({"neighbours", neighbours});
+    return all;
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const Tensor& input1 = given["input1"];
+    const Tensor& input2 = given["input2"];
+    const Relation& relation = *std::ranges::find(relations, given.call.word("operation"), &Relation::name);
+    // Under one quantization, no rounding can change the order of two values.
+    const bool is_exact =
+        !is_float(input1.type()) && input1.desc().quantization == input2.desc().quantization;
+    return {each_pair(given, [&](int64_t first, int64_t second) -> Bounded {
+        if (is_exact) {
+            return relation(input1.stored(first), input2.stored(second));
+        }
+        return compare(relation, given.arithmetic.load(input1, first), given.arithmetic.load(input2, second));
+    })};
+}
+
+const bool registered = register_specification({
+    .name = "Comparison",
+    .types = types,
+    .attributes = {operation_attribute(relations)},
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+});
+
+}  // namespace
+}  // namespace assay::reference

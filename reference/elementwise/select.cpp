@@ -1,0 +1,50 @@
+#include "assay/reference/common/broadcast.hpp"
+#include "assay/reference/movement/index_map.hpp"
+
+namespace assay::reference {
+namespace {
+
+std::vector<Shape> shapes(const Call& call) {
+    require_same_elements(call, "condition");
+    require_type(call["condition"], {u8});
+    return {broadcast_shape(call)};
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    std::vector<Fill> all = movement_fills(call, profile);
+    for (Fill& fill : all) {
+        fill.by_role["condition"] = generate::uniform(0, 1);
+    }
+    all.push_back({"other-truths", generate::spread(1), {{"condition", generate::one_of({0, 2, 128, 255})}}});
+    return all;
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    Tensor output(given.call["output"]);
+    const auto spread_bits = [&](std::string_view role) {
+        const Tensor& input = given[role];
+        std::vector<uint32_t> bits;
+        for (const int64_t index : broadcast_indices(input.shape(), output.shape())) {
+            bits.push_back(input.bits(index));
+        }
+        return bits;
+    };
+    const std::vector<uint32_t> condition = spread_bits("condition");
+    const std::vector<uint32_t> first = spread_bits("input1");
+    const std::vector<uint32_t> second = spread_bits("input2");
+    for (int64_t index = 0; index < output.count(); ++index) {
+        output.set_bits(index, condition[index] != 0 ? first[index] : second[index]);
+    }
+    return {Expected{.bits = std::move(output)}};
+}
+
+const bool registered = register_specification({
+    .name = "Select",
+    .types = movement_types(),
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+});
+
+}  // namespace
+}  // namespace assay::reference

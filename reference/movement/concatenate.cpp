@@ -1,0 +1,42 @@
+#include "assay/reference/movement/index_map.hpp"
+
+namespace assay::reference {
+namespace {
+
+int64_t joined_axis(const Call& call) {
+    return distinct_axes({call.integer("axis")}, call["input1"].shape.size())[0];
+}
+
+Shape shape(const Call& call) {
+    const int64_t axis = joined_axis(call);
+    Shape joined = call["input1"].shape;
+    joined[axis] = 0;
+    for (const Operand& input : call.inputs()) {
+        require(input.shape.size() == joined.size(), input.role + " must have the rank of input1");
+        Shape own = joined;
+        own[axis] = input.shape[axis];
+        require_shape(input, own);
+        joined[axis] += own[axis];
+    }
+    return joined;
+}
+
+Expected evaluate(const Evaluation& given) {
+    const int64_t axis = joined_axis(given.call);
+    std::vector<const Tensor*> inputs;
+    for (const Operand& input : given.call.inputs()) {
+        inputs.push_back(&given[input.role]);
+    }
+    return each_position(given, [&](Shape& at) {
+        size_t part = 0;
+        for (; at[axis] >= inputs[part]->shape()[axis]; ++part) {
+            at[axis] -= inputs[part]->shape()[axis];
+        }
+        return bits_at(*inputs[part], at);
+    });
+}
+
+const bool registered = register_movement("Concatenate", {Parameter::integer("axis", 0)}, shape, evaluate);
+
+}  // namespace
+}  // namespace assay::reference

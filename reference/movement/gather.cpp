@@ -1,0 +1,53 @@
+#include "assay/reference/movement/index_map.hpp"
+
+namespace assay::reference {
+namespace {
+
+int64_t picked_axis(const Call& call) {
+    return distinct_axes({call.integer("axis")}, call["input"].shape.size())[0];
+}
+
+std::vector<Shape> shapes(const Call& call) {
+    require_same_elements(call, "indices");
+    require_type(call["indices"], {s32});
+    const Shape& indices = call["indices"].shape;
+    Shape shape = call["input"].shape;
+    const auto place = shape.erase(shape.begin() + picked_axis(call));
+    shape.insert(place, indices.begin(), indices.end());
+    return {within_limits(shape)};
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    const auto size = static_cast<double>(call["input"].shape[picked_axis(call)]);
+    std::vector<Fill> all = movement_fills(call, profile);
+    for (Fill& fill : all) {
+        fill.by_role["indices"] = generate::uniform(-size, size - 1);
+    }
+    all.push_back({"ends", generate::spread(1), {{"indices", generate::one_of({-size, -1, 0, size - 1})}}});
+    return all;
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const Tensor& input = given["input"];
+    const Tensor& indices = given["indices"];
+    const int64_t axis = picked_axis(given.call);
+    const int64_t size = input.shape()[axis];
+    const int64_t inner = element_count(input.shape(), axis + 1);
+    return {gathered(input, given.call["output"], [&](int64_t index) {
+        const auto named = static_cast<int64_t>(indices.stored(index / inner % indices.count()));
+        const int64_t position = std::clamp<int64_t>(named < 0 ? named + size : named, 0, size - 1);
+        return (index / inner / indices.count() * size + position) * inner + index % inner;
+    })};
+}
+
+const bool registered = register_specification({
+    .name = "Gather",
+    .types = movement_types(),
+    .attributes = {Parameter::integer("axis", 0)},
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+});
+
+}  // namespace
+}  // namespace assay::reference

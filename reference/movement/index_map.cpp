@@ -1,0 +1,80 @@
+#include "assay/reference/movement/index_map.hpp"
+
+namespace assay::reference {
+
+std::vector<DataType> movement_types() {
+    return {f32, f16, qasymm8, qasymm8_signed, u8, s32};
+}
+
+void require_same_elements(const Call& call, std::string_view other_role) {
+    const Operand& first = call.operands.front();
+    require_type(first, movement_types());
+    for (const Operand& operand : call.operands) {
+        if (operand.role != other_role) {
+            require_type(operand, {first.type});
+            // An output's shape is asked for before it has a quantization.
+            require(operand.quantization.scales.empty() || operand.quantization == first.quantization,
+                    operand.role + " must have the quantization of " + first.role);
+        }
+    }
+}
+
+bool register_movement(std::string name, std::vector<Parameter> attributes, Shape (*shape)(const Call&),
+                       Expected (*evaluate)(const Evaluation&)) {
+    return register_specification({
+        .name = std::move(name),
+        .types = movement_types(),
+        .attributes = std::move(attributes),
+        .shapes =
+            [shape](const Call& call) {
+                require_same_elements(call);
+                return std::vector<Shape>{within_limits(shape(call))};
+            },
+        .fills = movement_fills,
+        .evaluate = [evaluate](const Evaluation& given) { return std::vector{evaluate(given)}; },
+    });
+}
+
+Shape within_limits(Shape shape) {
+    require(shape.size() <= ASSAY_MAX_RANK, "output would have more than 8 axes");
+    require(element_count(shape) <= max_elements, "output would have more than 2^28 elements");
+    return shape;
+}
+
+Shape distinct_axes(const Shape& axes, size_t rank) {
+    const auto count = static_cast<int64_t>(rank);
+    Shape found;
+    for (const int64_t axis : axes) {
+        const std::string name = "axis " + std::to_string(axis);
+        require(axis >= -count && axis < count,
+                "a tensor of rank " + std::to_string(rank) + " has no " + name);
+        found.push_back((axis + count) % count);
+        require(std::ranges::count(found, found.back()) == 1, name + " is named twice");
+    }
+    return found;
+}
+
+uint32_t bits_at(const Tensor& tensor, const Shape& coordinates) {
+    int64_t index = 0;
+    for (size_t axis = 0; axis < coordinates.size(); ++axis) {
+        index = index * tensor.shape()[axis] + coordinates[axis];
+    }
+    return tensor.bits(index);
+}
+
+Expected each_position(const Evaluation& given, const std::function<uint32_t(Shape&)>& element) {
+    Tensor output(given.call["output"]);
+    const Shape& shape = output.shape();
+    Shape at(shape.size(), 0);
+    Shape copy;
+    for (int64_t index = 0; index < output.count(); ++index) {
+        copy = at;
+        output.set_bits(index, element(copy));
+        for (size_t axis = at.size(); axis-- > 0 && ++at[axis] == shape[axis];) {
+            at[axis] = 0;
+        }
+    }
+    return {.bits = std::move(output)};
+}
+
+}  // namespace assay::reference

@@ -1,0 +1,31 @@
+// What the operators share that are a map from the output's coordinates to an input's.
+#pragma once
+
+#include "assay/framework/operator/specification.hpp"
+#include "assay/reference/common/movement.hpp"
+
+namespace assay::reference {
+
+/// The floats, the 8-bit quantized types, U8 and S32.
+std::vector<DataType> movement_types();
+
+/// Every tensor but `other_role` has one type of these, and one quantization. Throws Refusal.
+void require_same_elements(const Call& call, std::string_view other_role = "");
+
+/// Registers an operator with one output of the shape that `shape` gives. The rules for types and for the
+/// output's limits are added to those that it checks.
+bool register_movement(std::string name, std::vector<Parameter> attributes, Shape (*shape)(const Call&),
+                       Expected (*evaluate)(const Evaluation&));
+
+/// Throws Refusal if no tensor can have this shape.
+Shape within_limits(Shape shape);
+
+/// Each counted from the front. Throws Refusal if one is outside the rank, or is named twice.
+Shape distinct_axes(const Shape& axes, size_t rank);
+
+uint32_t bits_at(const Tensor& tensor, const Shape& coordinates);
+
+/// The output, each element from its coordinates, which `element` may change.
+Expected each_position(const Evaluation& given, const std::function<uint32_t(Shape&)>& element);
+
+}  // namespace assay::reference

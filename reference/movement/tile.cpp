@@ -1,0 +1,30 @@
+#include "assay/reference/movement/index_map.hpp"
+
+namespace assay::reference {
+namespace {
+
+Shape shape(const Call& call) {
+    Shape sizes = call["input"].shape;
+    const Shape repeats = call.integers("repeats");
+    require(repeats.size() == sizes.size(), "repeats must have one number for each axis");
+    for (size_t axis = 0; axis < sizes.size(); ++axis) {
+        require(repeats[axis] >= 1, "repeats must be at least 1");
+        sizes[axis] *= repeats[axis];
+    }
+    return sizes;
+}
+
+Expected evaluate(const Evaluation& given) {
+    const Tensor& input = given["input"];
+    return each_position(given, [&](Shape& at) {
+        for (size_t axis = 0; axis < at.size(); ++axis) {
+            at[axis] %= input.shape()[axis];
+        }
+        return bits_at(input, at);
+    });
+}
+
+const bool registered = register_movement("Tile", {Parameter::integers("repeats")}, shape, evaluate);
+
+}  // namespace
+}  // namespace assay::reference
