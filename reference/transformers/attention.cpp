@@ -1,0 +1,156 @@
+#include "assay/framework/operator/specification.hpp"
+#include "assay/reference/common/broadcast.hpp"
+#include "assay/reference/products/product_bound.hpp"
+#include "assay/reference/transformers/softmax_average.hpp"
+
+namespace assay::reference {
+namespace {
+
+using namespace generate;
+
+const std::vector<DataType> types{f32, f16};
+
+Shape shape_of_scores(const Call& call) {
+    const Shape& query = call["query"].shape;
+    return {query[0], query[1], query[2], call["key"].shape[2]};
+}
+
+double scale_of(const Call& call) {
+    const double scale = call.real("scale");
+    return scale > 0 ? scale : 1 / std::sqrt(static_cast<double>(call["query"].shape[3]));
+}
+
+std::vector<Shape> shapes(const Call& call) {
+    const Shape& query = call["query"].shape;
+    const Shape& key = call["key"].shape;
+    const Shape& value = call["value"].shape;
+    require_type(call["query"], types);
+    require_one_type(call);
+    require(query.size() == 4 && key.size() == 4 && value.size() == 4,
+            "query, key and value must have rank 4");
+    require_shape(call["key"], {query[0], key[1], key[2], query[3]});
+    require_shape(call["value"], {query[0], key[1], key[2], value[3]});
+    require(query[1] % key[1] == 0, "the heads of key must divide those of query");
+    require(call.real("scale") >= 0 && call.integer("past") >= 0, "scale and past must not be negative");
+    if (const Operand* mask = call.find("mask")) {
+        const Shape scores = shape_of_scores(call);
+        const auto fits = [](int64_t size, int64_t full) { return size == 1 || size == full; };
+        require(mask->shape.size() <= 4 &&
+                    std::equal(mask->shape.rbegin(), mask->shape.rend(), scores.rbegin(), fits),
+                "mask must broadcast to " + to_string(scores));
+    }
+    return {{query[0], query[1], query[2], value[3]}};
+}
+
+std::vector<Fill> fills(const Call& call, const Profile& profile) {
+    const bool is_single = call["query"].type == f32;
+    // Where all elements of query and key are `unit`, the score is 1.
+    const double unit = 1 / std::sqrt(scale_of(call) * static_cast<double>(call["query"].shape[3]));
+    const Generator hiding =
+        sprinkle(spread(2), one_of({profile.keeps_non_finite ? -infinity : -1e4, -1e4}), 0.3);
+    const auto fill = [&](const char* name, const Generator& query, const Generator& key,
+                          const Generator& value) {
+        return Fill{name, value, {{"query", query}, {"key", key}, {"mask", hiding}}};
+    };
+    const Generator ordinary = spread(3 * unit);
+    const Generator large = uniform(11 * unit, 11.2 * unit);
+    const Generator rare_edges = sprinkle(ordinary, edges(profile), 0.03);
+    const int least = std::ilogb(format_of(call["query"].type).min_normal);
+    return {{"uniform", ordinary, {{"value", spread(4)}, {"mask", spread(2)}}},
+            // The scores are exact, so the bound is at its tightest.
+            fill("equal-scores", one_of({0.0}), ordinary, uniform(1, 2)),
+            fill("peaked", spread(12 * unit), ordinary, spread(4)),
+            // Unless the maximum is subtracted, every exponential overflows, or vanishes.
+            fill("large-scores", large, large, spread(4)),
+            fill("negative-scores", uniform(-11.2 * unit, -11 * unit), large, spread(4)),
+            fill("large-and-tiny", ordinary, ordinary, is_single ? magnitudes(-60, 60) : magnitudes(-10, 8)),
+            fill("tiny", ordinary, ordinary,
+                 magnitudes(profile.flushes(call["query"].type) ? least : least - 3, least)),
+            fill("edges", rare_edges, rare_edges, rare_edges)};
+}
+
+/// Both are [queries, keys], for one head.
+std::vector<Bounded> bound_scores(const Evaluation& given, const ProductSums& products,
+                                  const std::vector<double>& mask) {
+    const double scale = scale_of(given.call);
+    std::vector<double> addends = mask;
+    std::ranges::replace(addends, -infinity, 0.0);
+    std::vector<Bounded> scores = bound_scaled_products(products, scale, 1, addends, given).elements;
+    // The scale may be a computed reciprocal root, be split between the factors, or take in log2(e).
+    const Profile& profile = given.profile;
+    const double ulps = std::max(profile.accuracy(Math::rsqrt).ulps,
+                                 profile.accuracy(Math::sqrt).ulps + profile.accuracy(Math::div).ulps);
+    for (size_t at = 0; at < scores.size(); ++at) {
+        const double reach = (2 * ulps + 4) * scale * products.magnitudes[at] + 2 * std::abs(addends[at]);
+        const bool is_finite = std::isfinite(scores[at].magnitude());
+        if (mask[at] == -infinity) {
+            scores[at] = is_finite ? -infinity : Bounded::anything(-infinity);
+        } else {
+            scores[at] = is_finite || scores[at].is_nan()
+                             ? scores[at].widened(given.arithmetic.roundoff() * reach)
+                             : Bounded::anything(scores[at].value);
+        }
+    }
+    return scores;
+}
+
+/// The tensor `mask` and the causal rule together, in the shape of the scores.
+std::vector<double> whole_mask(const Evaluation& given) {
+    const Shape shape = shape_of_scores(given.call);
+    std::vector<double> whole(element_count(shape));
+    if (const Tensor* mask = given.find("mask")) {
+        std::ranges::transform(broadcast_indices(mask->shape(), shape), whole.begin(),
+                               [mask](int64_t index) { return mask->stored(index); });
+    }
+    if (given.call.flag("causal")) {
+        const int64_t past = given.call.integer("past");
+        for (int64_t at = 0; at < std::ssize(whole); ++at) {
+            if (at % shape[3] > at / shape[3] % shape[2] + past) {
+                whole[at] = -infinity;
+            }
+        }
+    }
+    return whole;
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const Tensor& query = given["query"];
+    const Tensor& key = given["key"];
+    const int64_t heads = element_count(query.shape(), 0, 2);
+    const int64_t key_heads = element_count(key.shape(), 0, 2);
+    const int64_t queries = query.shape()[2];
+    const int64_t keys = key.shape()[2];
+    const int64_t depth = key.shape()[3];
+    const std::vector<double> mask = whole_mask(given);
+
+    Expected output;
+    for (int64_t head = 0; head < heads; ++head) {
+        const int64_t shared = head / (heads / key_heads);
+        const ProductSums products =
+            multiply(Factor::of_part(query, depth, false, head, heads),
+                     Factor::of_part(key, depth, false, shared, key_heads), query.type());
+        const Factor values = Factor::of_part(given["value"], keys, true, shared, key_heads);
+        const auto first = mask.begin() + head * queries * keys;
+        const std::vector<Bounded> scores = bound_scores(given, products, {first, first + queries * keys});
+        for (int64_t row = 0; row < queries; ++row) {
+            const std::span<const Bounded> own(&scores[row * keys], keys);
+            const SoftmaxAverage average(own, query.type(), given.profile);
+            for (int64_t column = 0; column < values.lines; ++column) {
+                output.elements.push_back(average.of(std::span(values.values).subspan(column * keys, keys)));
+            }
+        }
+    }
+    return {std::move(output)};
+}
+
+const bool registered = register_specification({
+    .name = "Attention",
+    .types = types,
+    .attributes = {Parameter::real("scale", 0.0F), Parameter::flag("causal"), Parameter::integer("past", 0)},
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+});
+
+}  // namespace
+}  // namespace assay::reference

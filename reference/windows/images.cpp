@@ -1,0 +1,88 @@
+#include "assay/reference/windows/images.hpp"
+
+#include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/common/layout.hpp"
+
+namespace assay::reference {
+namespace {
+
+size_t row_axis(const Call& call) {
+    return has_channels_first(call) ? 2 : 1;
+}
+
+}  // namespace
+
+std::vector<DataType> image_types() {
+    return {f32, f16, qasymm8, qasymm8_signed};
+}
+
+std::array<int64_t, 2> image_sides(const Call& call) {
+    const Shape& shape = call["input"].shape;
+    require_type(call["input"], image_types());
+    require_one_type(call);
+    require(shape.size() == 4, "input must have rank 4");
+    const std::array sides{shape[row_axis(call)], shape[row_axis(call) + 1]};
+    require(std::ranges::max(sides) <= longest_side, "an image has at most 2^20 rows and columns");
+    return sides;
+}
+
+Shape resized_image(const Call& call, int64_t height, int64_t width) {
+    Shape shape = call["input"].shape;
+    shape[row_axis(call)] = height;
+    shape[row_axis(call) + 1] = width;
+    return shape;
+}
+
+Shape listed_integers(const Call& call, const std::string& name, size_t count, int64_t lowest,
+                      int64_t highest) {
+    const Shape values = call.integers(name);
+    require(
+        values.size() == count && std::ranges::min(values) >= lowest && std::ranges::max(values) <= highest,
+        name + " must be " + std::to_string(count) + " numbers from " + std::to_string(lowest) + " to " +
+            std::to_string(highest));
+    return values;
+}
+
+Expected map_planes(const Evaluation& given,
+                    const std::function<Bounded(const Plane&, int64_t, int64_t)>& pixel) {
+    const Tensor& input = given["input"];
+    const Shape& shape = given.call["output"].shape;
+    const size_t axis = row_axis(given.call);
+    const auto [height, width] = image_sides(given.call);
+    const int64_t area = shape[axis] * shape[axis + 1];
+    // So many planes are interleaved: the channels in NHWC, and one in NCHW.
+    const int64_t step = element_count(shape, axis + 2);
+
+    Expected output{std::vector<Bounded>(element_count(shape))};
+    Plane plane{std::vector<Bounded>(height * width), width};
+    for (int64_t index = 0; index < element_count(shape) / area; ++index) {
+        const auto element = [&](int64_t size, int64_t at) {
+            return (index / step * size + at) * step + index % step;
+        };
+        for (int64_t at = 0; at < height * width; ++at) {
+            plane.pixels[at] = given.arithmetic.load(input, element(height * width, at));
+        }
+        for (int64_t at = 0; at < area; ++at) {
+            output.elements[element(area, at)] = pixel(plane, at / shape[axis + 1], at % shape[axis + 1]);
+        }
+    }
+    return output;
+}
+
+std::vector<Fill> image_fills(const Call& call, const Profile& profile) {
+    using namespace generate;
+    const Operand& input = call["input"];
+    std::vector<Fill> all = elementwise_fills(call, profile, {"uniform", spread(4)});
+    // A zero from the padding or the border would stand out, and would win a maximum.
+    if (is_float(input.type)) {
+        all.push_back({"negative", uniform(-7.5, -4.5)});
+        all.push_back({"exact", each([](int64_t index, const Random& random) {
+                           return random.sign(index) * static_cast<double>(random.integer(index, 1, 7));
+                       })});
+    } else {
+        all.push_back({"negative", uniform(info(input.type).lowest, input.quantization.zero_point)});
+    }
+    return all;
+}
+
+}  // namespace assay::reference

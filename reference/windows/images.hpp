@@ -1,0 +1,36 @@
+// What the operators that map each plane of an image to a new plane have in common.
+#pragma once
+
+#include <array>
+
+#include "assay/framework/operator/specification.hpp"
+
+namespace assay::reference {
+
+inline constexpr int64_t longest_side = int64_t{1} << 20;
+
+std::vector<DataType> image_types();
+
+/// H and W of the call's input. Throws Refusal unless its type, shape and layout are those of an image.
+std::array<int64_t, 2> image_sides(const Call& call);
+/// The input's shape with other sides.
+Shape resized_image(const Call& call, int64_t height, int64_t width);
+/// An attribute that lists `count` integers. Throws Refusal.
+Shape listed_integers(const Call& call, const std::string& name, size_t count, int64_t lowest,
+                      int64_t highest);
+
+/// One channel of one image of the input.
+struct Plane {
+    std::vector<Bounded> pixels;
+    int64_t width = 0;
+
+    const Bounded& at(int64_t row, int64_t column) const { return pixels[row * width + column]; }
+};
+
+/// The output, each element from pixel(the input's plane, output row, output column).
+Expected map_planes(const Evaluation& given,
+                    const std::function<Bounded(const Plane&, int64_t, int64_t)>& pixel);
+
+std::vector<Fill> image_fills(const Call& call, const Profile& profile);
+
+}  // namespace assay::reference

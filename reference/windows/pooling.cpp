@@ -1,0 +1,119 @@
+#include "assay/reference/common/layout.hpp"
+#include "assay/reference/reductions/folds.hpp"
+#include "assay/reference/windows/images.hpp"
+
+namespace assay::reference {
+namespace {
+
+/// The rows or the columns.
+struct Axis {
+    int64_t input;
+    int64_t kernel;
+    int64_t stride;
+    int64_t dilation;
+    int64_t before;
+    int64_t after;
+    int64_t output = 1;
+
+    /// The positions of a window's taps that lie in [first, end).
+    Shape taps(int64_t window, int64_t first, int64_t end) const {
+        Shape positions;
+        for (int64_t tap = 0; tap < kernel; ++tap) {
+            const int64_t position = window * stride + tap * dilation - before;
+            if (position >= first && position < end) {
+                positions.push_back(position);
+            }
+        }
+        return positions;
+    }
+    Shape inside(int64_t window) const { return taps(window, 0, input); }
+    int64_t padded_count(int64_t window) const { return std::ssize(taps(window, -before, input + after)); }
+};
+
+Axis axis_of(const Call& call, size_t index) {
+    constexpr int64_t most = 65535;
+    const Shape pads = listed_integers(call, "pads", 4, 0, most);
+    Axis axis{.input = image_sides(call).at(index),
+              .kernel = listed_integers(call, "kernel", 2, 1, most)[index],
+              .stride = listed_integers(call, "strides", 2, 1, most)[index],
+              .dilation = listed_integers(call, "dilations", 2, 1, most)[index],
+              .before = pads[index],
+              .after = pads[index + 2]};
+    if (call.flag("global")) {
+        require(axis.kernel * axis.stride * axis.dilation == 1 && axis.before + axis.after == 0,
+                "global pooling takes no kernel, strides, dilations or pads");
+        axis.kernel = axis.input;
+    }
+    const int64_t extent = (axis.kernel - 1) * axis.dilation + 1;
+    const int64_t room = axis.input + axis.before + axis.after - extent;
+    require(room >= 0, "the window is larger than the padded image");
+    require(std::max(axis.before, axis.after) < extent, "each pad must be smaller than the window");
+    require(axis.kernel == 1 || axis.dilation <= axis.input, "a dilation must not exceed the image");
+    axis.output = room / axis.stride + 1;
+    if (call.flag("ceil_mode") && room % axis.stride != 0 &&
+        axis.output * axis.stride - axis.before < axis.input) {
+        ++axis.output;
+    }
+    return axis;
+}
+
+std::vector<Shape> shapes(const Call& call) {
+    require(call.word("operation") != "l2" || is_float(call["input"].type), "l2 pooling takes only floats");
+    const int64_t height = axis_of(call, 0).output;
+    return {resized_image(call, height, axis_of(call, 1).output)};
+}
+
+// The sum may be divided, or each term. A power of two divides exactly, and two terms have only one order, so
+// such an average shows the direction of its one rounding.
+Bounded average(const Arithmetic& ar, const Folds& folds, Folds::Terms terms, int64_t count) {
+    const auto share = [&](const Bounded& x) {
+        return std::has_single_bit(static_cast<uint64_t>(count)) ? ar.mul(x, 1 / static_cast<double>(count))
+                                                                 : folds.average(x, count);
+    };
+    const auto sum = [&](Folds::Terms parts) {
+        const Arithmetic& wide = folds.accumulator();
+        return parts.size() == 2 ? wide.add(wide.round(parts[0]), wide.round(parts[1])) : folds.sum(parts);
+    };
+    return either(share(sum(terms)), sum(each_term(terms, share)));
+}
+
+std::vector<Expected> evaluate(const Evaluation& given) {
+    const Axis down = axis_of(given.call, 0);
+    const Axis across = axis_of(given.call, 1);
+    const std::string& operation = given.call.word("operation");
+    const bool counts_padding = given.call.flag("count_include_pad");
+    const Folds folds(given);
+    std::vector<Bounded> terms;
+    return {map_planes(given, [&](const Plane& plane, int64_t y, int64_t x) {
+        terms.clear();
+        const Shape columns = across.inside(x);
+        for (const int64_t row : down.inside(y)) {
+            for (const int64_t column : columns) {
+                terms.push_back(plane.at(row, column));
+            }
+        }
+        if (operation == "average") {
+            return average(
+                given.arithmetic, folds, terms,
+                counts_padding ? down.padded_count(y) * across.padded_count(x) : std::ssize(terms));
+        }
+        return operation == "max" ? Folds::greatest(terms)
+                                  : given.arithmetic.apply(Math::sqrt, folds.sum_of_squares(terms));
+    })};
+}
+
+const bool registered = register_specification({
+    .name = "PoolingLayer",
+    .types = image_types(),
+    .attributes = {layout_attribute(), Parameter::word("operation", {"max", "average", "l2"}),
+                   Parameter::integers("kernel", Shape{1, 1}), Parameter::integers("strides", Shape{1, 1}),
+                   Parameter::integers("dilations", Shape{1, 1}),
+                   Parameter::integers("pads", Shape{0, 0, 0, 0}), Parameter::flag("ceil_mode"),
+                   Parameter::flag("count_include_pad"), Parameter::flag("global")},
+    .shapes = shapes,
+    .fills = image_fills,
+    .evaluate = evaluate,
+});
+
+}  // namespace
+}  // namespace assay::reference
