@@ -100,7 +100,8 @@ std::string number_text(double value, DataType type) {
     if (type == f32 || type == f16) {
         return fmt::format("{:.{}g}", value, type == f32 ? 9 : 6);
     }
-    return fmt::format("{:.{}f}", value, value == std::floor(value) ? 0 : 2);
+    // Adding 0 turns the -0 of a rounded-up fraction into 0.
+    return fmt::format("{:.{}f}", value + 0.0, value == std::floor(value) ? 0 : 2);
 }
 
 Finding diagnose(std::vector<Miss> misses, const Tensor& actual, const Criterion& criterion,
@@ -108,8 +109,10 @@ Finding diagnose(std::vector<Miss> misses, const Tensor& actual, const Criterion
     Finding finding{"wrong values"};
     std::string what = "wrong";
     std::vector<std::string> remarks = places(misses, actual.shape());
-    if (before != nullptr &&
-        all(misses, [&](const Miss& miss) { return actual.bits(miss.index) == before->bits(miss.index); })) {
+    const auto unwritten = std::count_if(misses.begin(), misses.end(), [&](const Miss& miss) {
+        return before != nullptr && actual.bits(miss.index) == before->bits(miss.index);
+    });
+    if (unwritten == std::ssize(misses)) {
         finding.kind = what = "never written";
     } else if (all(misses,
                    [](const Miss& miss) { return std::isnan(miss.actual) && !std::isnan(miss.expected); })) {
@@ -120,6 +123,9 @@ Finding diagnose(std::vector<Miss> misses, const Tensor& actual, const Criterion
                })) {
         finding.kind = "overflow";
         what = "infinite where a finite value is due";
+    } else if (unwritten >= std::max<int64_t>(enough_for_a_pattern, std::ssize(misses) / 16)) {
+        // Fewer could be wrong 8-bit values that happen to equal the poison.
+        remarks.push_back(fmt::format("{} of them never written", unwritten));
     } else if (const std::optional<std::string> remark = direction(misses)) {
         remarks.push_back(*remark);
     }

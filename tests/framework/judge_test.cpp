@@ -124,6 +124,16 @@ TEST_F(Diagnosis, ReportsTheShareOfTheBoundThatAPassUsed) {
     EXPECT_EQ(judge(actual, criterion_).worst_error, 0.0625);
 }
 
+TEST(IntegerDiagnosis, CountsUnwrittenElementsAmongWrongOnes) {
+    const Criterion criterion({u8, {40}}, {std::vector(40, Bounded(0.0))}, Profile::parse("ieee"), false);
+    const Tensor poison = poison_for(criterion);
+    Tensor actual = poison;
+    actual.set_stored(0, std::vector(24, 1.0));
+    EXPECT_THAT(judge(actual, criterion, &poison).finding.value_or(Finding{}).text,
+                testing::AllOf(HasSubstr("40 of 40 elements are wrong; 16 of them never written"),
+                               testing::EndsWith("allowed: only 0")));
+}
+
 TEST(Poison, NeverPassesForAnInteger) {
     const TensorDesc desc{qasymm8_signed, {256}, {{1.0F}}};
     const Expected all = Evaluation::each(256, [](int64_t i) { return static_cast<double>(i - 128); });
