@@ -10,6 +10,8 @@ struct Sum {
     float bias;
     double value;
     double magnitude;
+    /// Without the bias.
+    double products;
 };
 
 class FloatBound {
@@ -28,6 +30,9 @@ public:
     Bounded bound(const Sum& sum) const {
         const Profile& profile = accumulator_.profile();
         const double flushed = flushed_error(sum);
+        if (has_factor_that_overflows(sum)) {
+            return Bounded::anything(sum.value);
+        }
         if (!std::isfinite(sum.magnitude)) {
             // Infinities and NaN give the same in any order, unless the finite terms overflow or vanish.
             const double finite_terms = terms_ * sum.left.largest * sum.right.largest +
@@ -40,6 +45,9 @@ public:
         }
         if (flushed == 0 && is_exact(sum)) {
             return sum.value;
+        }
+        if (flushed == 0 && has_one_exact_product(sum)) {
+            return accumulator_.add(sum.products, sum.bias);
         }
         const double error = relative_ * sum.magnitude + flushed + underflows() * (1 + relative_);
         const bool may_overflow = !(sum.magnitude + error <= accumulator_.format().max);
@@ -69,8 +77,8 @@ public:
             std::max(std::abs(alpha), 1.0) * (1 + relative_) *
                 std::max(products.magnitude, largest_factor * std::min(std::abs(alpha), 1.0)) +
             std::abs(beta * addend) + error;
-        const bool is_finite =
-            std::isfinite(value) && reach <= std::min(steps.format().max, accumulator_.format().max);
+        const bool is_finite = std::isfinite(value) && !has_factor_that_overflows(products) &&
+                               reach <= std::min(steps.format().max, accumulator_.format().max);
         return is_finite ? Bounded(value).widened(error) : Bounded::anything(value);
     }
 
@@ -101,22 +109,42 @@ private:
 
     double underflows() const { return 2 * terms_ * accumulator_.underflow(); }
 
+    // Rounded to fewer bits, a value in the type's last binade may become an infinity.
+    bool has_factor_that_overflows(const Sum& sum) const {
+        return factor_bits_ < stored_.bits &&
+               std::max(sum.left.largest, sum.right.largest) * (1 + power_of_two(-factor_bits_)) >
+                   stored_.max;
+    }
+
+    // A subnormal factor may also lose all its bits in being cut.
     double flushed_error(const Sum& sum) const {
-        if (!flushes_inputs_) {
+        if (!flushes_inputs_ && factor_bits_ == stored_.bits) {
             return 0;
         }
         return sum.left.subnormal_mass * sum.right.largest + sum.right.subnormal_mass * sum.left.largest +
                (stored_.is_subnormal(sum.bias) ? std::abs(sum.bias) : 0);
     }
 
-    // If every term is a multiple of g and S <= 2^p g, every partial sum is a multiple of g that p bits hold.
-    bool is_exact(const Sum& sum) const {
+    bool are_factors_whole(const Sum& sum) const {
         const auto is_kept_whole = [&](const LineFacts& line) {
             return factor_bits_ == stored_.bits || line.largest <= line.granule * power_of_two(factor_bits_);
         };
+        return is_kept_whole(sum.left) && is_kept_whole(sum.right);
+    }
+
+    // Adding zeros is exact, so in any order the one rounding is that of adding the bias.
+    bool has_one_exact_product(const Sum& sum) const {
+        const FloatFormat& format = accumulator_.format();
+        const double size = std::abs(sum.products);
+        return std::min(sum.left.nonzeros, sum.right.nonzeros) <= 1 && are_factors_whole(sum) &&
+               sum.magnitude <= format.max && size >= format.min_normal && format.nearest(size) == size;
+    }
+
+    // If every term is a multiple of g and S <= 2^p g, every partial sum is a multiple of g that p bits hold.
+    bool is_exact(const Sum& sum) const {
         const FloatFormat& format = accumulator_.format();
         const double common = std::min(sum.left.granule * sum.right.granule, granule(sum.bias));
-        return is_kept_whole(sum.left) && is_kept_whole(sum.right) && common >= accumulator_.underflow() &&
+        return are_factors_whole(sum) && common >= accumulator_.underflow() &&
                sum.magnitude <= std::min(common * power_of_two(format.bits), format.max);
     }
 
@@ -137,8 +165,12 @@ Expected bound_floats(const ProductSums& sums, DataType type, const std::vector<
     for (const LineFacts& left : sums.left) {
         for (size_t column = 0; column < sums.right.size(); ++column, ++index) {
             const double bias = biases[biases.size() == sums.right.size() ? column : index];
-            const Sum sum{left, sums.right[column], static_cast<float>(bias), sums.sums[index] + bias,
-                          sums.magnitudes[index] + std::abs(bias)};
+            const Sum sum{left,
+                          sums.right[column],
+                          static_cast<float>(bias),
+                          sums.sums[index] + bias,
+                          sums.magnitudes[index] + std::abs(bias),
+                          sums.sums[index]};
             expected.elements.push_back(model.bound(sum));
             expected.noise.push_back(model.noise(sum));
         }

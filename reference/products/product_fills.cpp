@@ -45,15 +45,24 @@ public:
           depth_(static_cast<double>(right_.depth)),
           weight_(1 / binade(std::sqrt(depth_) / 2)) {}
 
-    std::vector<Fill> all() const {
-        return {make("uniform", spread(1), spread(weight_), spread(1), true),
-                exact_dense(),
-                make("exact-wide-" + left_.role, wide(), one_per_line(right_), one_of({0.0, -0.0})),
-                make("exact-wide-" + right_.role, one_per_line(left_), wide(), one_of({0.0, -0.0})),
-                positive(),
-                large_and_tiny(),
-                cancelling(),
-                with_edges()};
+    std::vector<Fill> all(bool has_bias) const {
+        std::vector<Fill> fills{
+            make("uniform", spread(1), spread(weight_), spread(1), true),
+            exact_dense(),
+            make("exact-wide-" + left_.role, wide(), one_per_line(right_), one_of({0.0, -0.0})),
+            make("exact-wide-" + right_.role, one_per_line(left_), wide(), one_of({0.0, -0.0})),
+            positive(),
+            large_and_tiny(),
+            cancelling(),
+            with_edges()};
+        if (has_bias) {
+            // Adding the bias is the only rounding, so its direction shows.
+            fills.push_back(make("last-step", wide(), one_per_line(right_), spread(0.125)));
+        }
+        if (profile_.accumulator(type_) != type_) {
+            fills.push_back(rise_and_fall());
+        }
+        return fills;
     }
 
 private:
@@ -144,6 +153,22 @@ private:
         return make("cancelling", paired(left_, 4, 1), paired(right_, weight_, -63.0 / 64), spread(1.0 / 16));
     }
 
+    /// The second half of the terms undoes the first, which are positive. The result is so much smaller than
+    /// the partial sums that it shows their errors, although the accumulator is wider than the output.
+    Fill rise_and_fall() const {
+        const auto mirrored = [](const FactorLayout& layout, double limit, bool changes_sign) {
+            return by_place(
+                layout, [=, last = layout.depth - 1, step = layout.step](Place at, const Random& random) {
+                    const int64_t to_mirror = last - 2 * at.k;
+                    const double value =
+                        random.uniform(at.index + std::min<int64_t>(to_mirror, 0) * step, limit / 2, limit);
+                    return changes_sign ? value * ((to_mirror > 0) - (to_mirror < 0)) : value;
+                });
+        };
+        return make("rise-and-fall", mirrored(left_, 4, false), mirrored(right_, 4 / binade(depth_), true),
+                    spread(0x1p-12), true);
+    }
+
     /// So few that a NaN in one line leaves most other sums to be checked.
     Fill with_edges() const {
         const double share = std::min(0.25, 1 / depth_);
@@ -183,7 +208,7 @@ std::vector<Fill> quantized_fills(const Operand& left, const Operand& right, int
 std::vector<Fill> product_fills(const Call& call, const Profile& profile, const FactorLayout& left,
                                 const FactorLayout& right) {
     const DataType type = call[left.role].type;
-    return is_float(type) ? FloatFills(type, profile, left, right).all()
+    return is_float(type) ? FloatFills(type, profile, left, right).all(call.inputs().size() > 2)
                           : quantized_fills(call[left.role], call[right.role], right.depth, profile);
 }
 

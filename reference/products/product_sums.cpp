@@ -17,6 +17,7 @@ std::vector<LineFacts> facts_of(const Factor& factor, const FloatFormat& format)
                 facts.largest = std::max(facts.largest, size);
                 facts.granule = std::min(facts.granule, granule(value));
                 facts.subnormal_mass += size < format.min_normal ? size : 0;
+                facts.nonzeros += size > 0 ? 1 : 0;
             }
         }
         all[line] = facts;

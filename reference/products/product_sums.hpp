@@ -29,6 +29,7 @@ struct LineFacts {
     double granule = 0;
     /// The sum of the magnitudes that are subnormal in the operator's type.
     double subnormal_mass = 0;
+    int64_t nonzeros = 0;
 };
 
 struct ProductSums {

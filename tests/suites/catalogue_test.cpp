@@ -75,8 +75,8 @@ TEST(Catalogue, InputsAndFittedScalesKeepTheirBits) {
         }
         return hash;
     };
-    EXPECT_EQ(fingerprint("Float/FP32"), 1657620792125158387U);
-    EXPECT_EQ(fingerprint("Float/FP16"), 2567585626485494431U);
+    EXPECT_EQ(fingerprint("Float/FP32"), 462397620541810358U);
+    EXPECT_EQ(fingerprint("Float/FP16"), 18299152661662757398U);
     EXPECT_EQ(fingerprint("Quantized/QASYMM8"), 3103258855330284365U);
 }
 
