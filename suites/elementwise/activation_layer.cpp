@@ -29,6 +29,20 @@ void define(Suite& suite) {
                 combine(types, cycle(concat(functions, odd_parameters), tail_shapes("input"), places)));
     suite.check("RunSmall", Mode::both,
                 combine(types, cycle(small_shapes("input"), fused_clamps(-2), flag("in_place"))));
+    // Inputs up to 200, where an exponential overflows.
+    only_fill(
+        suite.check(
+            "WideRange", Mode::both,
+            combine(rows({"type=QASYMM8:input.quant=1.5_120", "type=QASYMM8_SIGNED:input.quant=1.5_-8"}),
+                    rows({"input=16x16"}),
+                    make("activation", {"soft_relu", "logistic", "tanh", "swish", "elu", "gelu_tanh"}))),
+        "bit-patterns");
+    // Every result lies 0.9 above a step. Otherwise 256 values are too few to show that all are rounded down.
+    suite.check(
+        "NearSteps", Mode::both,
+        combine(
+            quantized_types(),
+            rows({"input=2053:activation=linear:b=0.05625:input.quant=0.0625_10:output.quant=0.0625_10"})));
     suite.check("WholeRange", Mode::nightly, combine(rows({"type=F32:input=65537"}), functions));
     suite.check("RunProduct", Mode::nightly,
                 combine(types, pairwise(functions, tail_shapes("input"), places)));

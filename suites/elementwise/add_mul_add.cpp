@@ -39,6 +39,10 @@ void define(Suite& suite) {
     suite.check("RunSmall", Mode::both, combine(types, cycle(small, clamps, flag("sum"))));
     suite.check("Tails", Mode::both, combine(types, cycle(tail_shapes("shape"), options)));
     suite.check("Fused", Mode::both, cycle(all_activations(), float_types(), rows({"shape=5x19"})));
+    suite.check("Fused", Mode::both, combine(float_types(), rows({"shape=9x67:activation=tanh"})));
+    // Enough values for their mean error to count, and a sum too coarse for the output to be made from it.
+    suite.check("Rounding", Mode::both,
+                combine(quantized_types(), rows({"shape=61x67:sum=true:sum.quant=0.5_10"})));
     suite.check("RunGivenQuantization", Mode::both, combine(given_quantizations(), zip(small, clamps)))
         .inherited = true;
     suite.check("RunProduct", Mode::nightly, combine(types, tail_shapes("shape"), options));

@@ -38,6 +38,8 @@ void define(Suite& suite) {
         combine(types, rows({"epsilon=0.1"}), cycle(combine(small, layouts), affine, fused_clamps(2))));
     suite.check("Tails", Mode::both, combine(types, layouts, cycle(tail_images("image"), options)));
     suite.check("Fused", Mode::both, cycle(all_activations(), types, full, rows({"image=2x5x1x7"})));
+    // Without beta, results come near zero, where a tanh may be poor.
+    suite.check("Fused", Mode::both, combine(types, rows({"image=2x5x3x7:activation=tanh"})));
     suite.check("RunProduct", Mode::nightly, combine(types, layouts, tail_images("image"), options));
     only_fill(suite.check("RunLarge", Mode::nightly, combine(large, full, zip(types, layouts))), "uniform");
 
