@@ -61,4 +61,10 @@ Condition with_word(const std::string& attribute, std::vector<std::string> words
     };
 }
 
+Variant word_mistaken(const std::string& name, std::vector<Need> needs, const std::string& attribute,
+                      const std::string& given, const std::string& taken) {
+    return {name, std::move(needs), with_word(attribute, {given}),
+            [=](Run& run) { run.set_attribute(attribute, taken); }};
+}
+
 }  // namespace assay::audit

@@ -25,6 +25,10 @@ Condition with_tensor(const std::string& role);
 /// The attribute has one of these values.
 Condition with_word(const std::string& attribute, std::vector<std::string> words);
 
+/// The fault of taking one word of an attribute for another.
+Variant word_mistaken(const std::string& name, std::vector<Need> needs, const std::string& attribute,
+                      const std::string& given, const std::string& taken);
+
 inline const Operand& first_input(const Call& call) {
     return call.operands.front();
 }

@@ -133,21 +133,19 @@ const bool registered =
                      {has_attribute("activation"), gives_floats(), is_relatively_accurate(Math::tanh)},
                      "tanh", true, cancelling_tanh),
         }) &&
-    register_faults({"ActivationLayer"},
-                    {
-                        // Newton's iteration for the reciprocal of an infinity gives NaN.
-                        replaced("logistic-overflows", {gives_floats()}, "logistic", false,
-                                 [](const In& in) {
-                                     const double power = overflowing_exp(-in.x);
-                                     return std::isinf(power) && std::isfinite(in.x) ? NAN : 1 / (1 + power);
-                                 }),
-                        replaced("soft-relu-overflows", {}, "soft_relu", false,
-                                 [](const In& in) { return std::log1p(overflowing_exp(in.x)); }),
-                        {.name = "gelu-by-its-tanh-form",
-                         .needs = {gives(f32)},
-                         .where = with_word("activation", {"gelu"}),
-                         .run = [](Run& run) { run.set_attribute("activation", "gelu_tanh"); }},
-                    }) &&
+    register_faults(
+        {"ActivationLayer"},
+        {
+            // Newton's iteration for the reciprocal of an infinity gives NaN.
+            replaced("logistic-overflows", {gives_floats()}, "logistic", false,
+                     [](const In& in) {
+                         const double power = overflowing_exp(-in.x);
+                         return std::isinf(power) && std::isfinite(in.x) ? NAN : 1 / (1 + power);
+                     }),
+            replaced("soft-relu-overflows", {}, "soft_relu", false,
+                     [](const In& in) { return std::log1p(overflowing_exp(in.x)); }),
+            word_mistaken("gelu-by-its-tanh-form", {gives(f32)}, "activation", "gelu", "gelu_tanh"),
+        }) &&
     register_legal({"ActivationLayer"}, {{.name = "plain-formula", .run = [](Run& run) {
                                               give_activated(run, run.machine.load(run.input("input")));
                                           }}});

@@ -89,13 +89,13 @@ public:
     }
 
     std::vector<Variant> legal() const {
-        return {ordered("serial-sum", Order::serial),
-                ordered("reversed-sum", Order::reversed),
-                ordered("pairwise-sum", Order::pairwise),
-                ordered("multi-lane-sum", Order::lanes),
-                requantized("float-requantization", Requantization::by_float),
-                requantized("single-rounding", Requantization::single_rounding),
-                requantized("double-rounding", Requantization::double_rounding)};
+        std::vector<Variant> all{
+            ordered("serial-sum", Order::serial), ordered("reversed-sum", Order::reversed),
+            ordered("pairwise-sum", Order::pairwise), ordered("multi-lane-sum", Order::lanes)};
+        for (const auto& [name, way] : requantizations) {
+            all.push_back(requantized(name, way));
+        }
+        return all;
     }
 
 private:

@@ -1,6 +1,8 @@
 // A model of a matrix product, with a knob for each way in which real kernels differ.
 #pragma once
 
+#include <array>
+
 #include "assay/suites/audit/machine.hpp"
 
 namespace assay::audit {
@@ -51,6 +53,11 @@ enum class Requantization {
     single_rounding,  ///< A 31-bit multiplier and one rounding shift.
     double_rounding,  ///< gemmlowp's rounded high half of the product, and then a rounding shift.
 };
+
+/// With the names of their implementations.
+inline constexpr std::array requantizations{std::pair{"float-requantization", Requantization::by_float},
+                                            std::pair{"single-rounding", Requantization::single_rounding},
+                                            std::pair{"double-rounding", Requantization::double_rounding}};
 
 /// An integer times a positive multiplier, as a whole number.
 double requantize(double sum, double multiplier, Requantization way, const Machine& machine);

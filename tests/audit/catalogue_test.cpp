@@ -1,0 +1,57 @@
+// The audit of the built-in suites: a slice of it, and in the Slow tests all of it.
+#include <thread>
+
+#include "assay/tests/audit/support.hpp"
+
+namespace assay::test {
+namespace {
+
+using testing::IsSupersetOf;
+
+const size_t cores = std::max(1U, std::thread::hardware_concurrency());
+
+TEST(Slice, EveryFaultIsCaughtUnderEveryProfile) {
+    EXPECT_TRUE(passes(audit_of("", {.first_catch = true})));
+}
+
+TEST(Slice, LegalImplementationsPassTheSmallCasesAndFewAreWeak) {
+    const AuditRecord record =
+        audit_of("/(?!RunSmall|Tiles|EveryInput|EveryPair)[^/]*@", {.only = {"legal"}});
+    EXPECT_TRUE(passes(record));
+    EXPECT_GT(report::audit_tally(record).legal_cases, 10'000);
+}
+
+TEST(Slice, LegalSumsTakeEveryFreedomOfTheirProfile) {
+    const AuditRecord record = audit_of("FullyConnectedLayer/Float/.*/Tails",
+                                        {.profiles = {"ieee", "gles", "fast"}, .only = {"serial-sum"}});
+    std::map<std::string, std::set<std::string>> taken;
+    for (const SubjectResult& subject : record.subjects) {
+        taken[subject.profile].insert(subject.legal.at(0).freedoms.begin(),
+                                      subject.legal.at(0).freedoms.end());
+    }
+    EXPECT_THAT(taken["ieee"], testing::ElementsAre("fused", "reciprocals"));
+    EXPECT_THAT(taken["gles"], IsSupersetOf({"F32 flushed", "F16 flushed", "rounding to zero", "rounding up",
+                                             "rounding down"}));
+    EXPECT_THAT(taken["fast"],
+                IsSupersetOf({"F16 accumulator", "F16 steps", "short factors", "factors truncated"}));
+}
+
+TEST(SlowAudit, PassesWhole) {
+    const AuditRecord record = audit_of("", {.jobs = cores});
+    EXPECT_TRUE(passes(record));
+    const report::AuditTally tally = report::audit_tally(record);
+    EXPECT_LT(tally.acl_caught, tally.compared_caught);
+}
+
+TEST(SlowAudit, EachOfTwentySeedsCatchesEveryFault) {
+    EXPECT_TRUE(passes(audit_of("", {.seeds = 20, .jobs = cores, .first_catch = true})));
+}
+
+TEST(SlowAudit, NoLegalImplementationFailsInAHundredThousandCases) {
+    const AuditRecord record = audit_of("", {.seed = 101, .seeds = 6, .jobs = cores, .only = {"legal"}});
+    EXPECT_TRUE(passes(record));
+    EXPECT_GE(report::audit_tally(record).legal_cases, 100'000);
+}
+
+}  // namespace
+}  // namespace assay::test

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "assay/report/audit_tally.hpp"
+#include "assay/suites/audit/audit.hpp"
+
+namespace assay::test {
+
+/// Audits the precommit cases in whose names `filter` is found.
+AuditRecord audit_of(const std::string& filter, const audit::AuditOptions& options,
+                     const std::vector<TestPtr>& tests = registered_tests());
+
+/// Fails with the console's text.
+testing::AssertionResult passes(const AuditRecord& record);
+
+/// Of the first subject. Throws if it has no such fault.
+const FaultResult& fault_named(const AuditRecord& record, const std::string& name);
+
+}  // namespace assay::test
