@@ -115,6 +115,11 @@ Need is_relatively_accurate(Math function) {
     });
 }
 
+const Need takes_any_function{
+    "only a clamp can be fused into a quantized operator", [](const Target& target) {
+        return is_float(first_output(target.call).type) || target.call.op == "ActivationLayer";
+    }};
+
 double tanh_that_overflows(const In& in) {
     return in.a * overflowing_tanh(in.b * in.x);
 }
@@ -127,7 +132,7 @@ const bool registered =
              .needs = {has_attribute("activation")},
              .where = std::not_fn(with_word("activation", {"none", "identity"})),
              .run = [](Run& run) { run.set_attribute("activation", "none"); }},
-            replaced("tanh-overflows", {has_attribute("activation"), gives_floats()}, "tanh", false,
+            replaced("tanh-overflows", {has_attribute("activation"), takes_any_function}, "tanh", false,
                      tanh_that_overflows),
             replaced("tanh-poor-near-zero",
                      {has_attribute("activation"), gives_floats(), is_relatively_accurate(Math::tanh)},
