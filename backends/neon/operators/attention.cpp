@@ -1,0 +1,142 @@
+// One head of keys and values is widened to F32 at a time, and the threads share out its queries.
+#include "assay/backends/common/attention.hpp"
+
+#include "assay/backends/common/loops.hpp"
+#include "assay/backends/neon/context.hpp"
+#include "assay/backends/neon/vector/encoding.hpp"
+#include "assay/backends/neon/vector/math.hpp"
+
+namespace assay::neon {
+namespace {
+
+using backends::Attention;
+using plugin::Tensor;
+
+/// Dense lines of F32, each filled up to whole vectors. The line of a tensor gets zeros there.
+class Matrix {
+public:
+    Matrix(int64_t lines, int64_t columns)
+        : pitch_(round_up(columns, lanes_per_step)), values_(lines * pitch_) {}
+
+    int64_t pitch() const { return pitch_; }
+    float* operator[](int64_t line) { return &values_[line * pitch_]; }
+
+    /// From the line that is number `index` over the tensor's three outer axes.
+    float* load(int64_t line, const Tensor& tensor, int64_t index) {
+        float* lanes = (*this)[line];
+        Encoding::of(tensor).load(element_at(tensor, backends::offset_of(tensor, 3, index)), tensor.stride(3),
+                                  tensor.size(3), lanes);
+        std::fill(lanes + tensor.size(3), lanes + pitch_, 0.0F);
+        return lanes;
+    }
+
+private:
+    int64_t pitch_;
+    std::vector<float> values_;
+};
+
+float dot(const float* left, const float* right, int64_t count) {
+    F32 sums = splat(0);
+    for (int64_t i = 0; i < count; i += 4) {
+        sums = fused(vld1q_f32(left + i), vld1q_f32(right + i), sums);
+    }
+    return vaddvq_f32(sums);
+}
+
+/// Replaces each score by exp(score - the greatest), and returns the sum.
+float exponentiate(float* scores, int64_t count) {
+    std::fill(scores + count, scores + round_up(count, 4), -std::numeric_limits<float>::infinity());
+    F32 tops = vld1q_f32(scores);
+    for (int64_t i = 4; i < count; i += 4) {
+        tops = vmaxq_f32(tops, vld1q_f32(scores + i));
+    }
+    const float top = vmaxvq_f32(tops);
+    F32 totals = splat(0);
+    for (int64_t i = 0; i < count; i += 4) {
+        const F32 weights = math::exp(vld1q_f32(scores + i) - top);
+        vst1q_f32(scores + i, weights);
+        totals += weights;
+    }
+    return vaddvq_f32(totals);
+}
+
+class Heads {
+public:
+    Heads(ThreadPool& pool, const Attention& plan)
+        : pool_(pool),
+          plan_(plan),
+          mask_strides_(plan.mask ? backends::broadcast_strides(*plan.mask, plan.shape_of_scores())
+                                  : plugin::Dims()),
+          keys_(plan.keys(), plan.key.size(3)),
+          values_(plan.keys(), plan.value.size(3)),
+          queries_(pool.size(), plan.key.size(3)),
+          scores_(pool.size(), plan.keys()),
+          results_(pool.size(), plan.value.size(3)) {}
+
+    void operator()() {
+        const int64_t rows = plan_.group() * plan_.query.size(2);
+        for (int64_t head = 0; head < plan_.key.count(0, 2); ++head) {
+            pool_.parallel_for(plan_.keys(), 64, [&](int64_t key, int /*thread*/) {
+                keys_.load(key, plan_.key, head * plan_.keys() + key);
+                values_.load(key, plan_.value, head * plan_.keys() + key);
+            });
+            pool_.parallel_for(rows, 1, [&](int64_t row, int thread) { attend(head * rows + row, thread); });
+        }
+    }
+
+private:
+    void load_mask(int64_t row, int64_t count, float* scores) const {
+        if (!plan_.mask) {
+            std::fill_n(scores, count, 0.0F);
+            return;
+        }
+        int64_t offset = 0;
+        for (int axis = 2; axis >= 0; --axis) {
+            offset += row % plan_.query.size(axis) * mask_strides_[axis];
+            row /= plan_.query.size(axis);
+        }
+        Encoding::of(*plan_.mask).load(element_at(*plan_.mask, offset), mask_strides_[3], count, scores);
+    }
+
+    void attend(int64_t row, int thread) {
+        const int64_t visible = std::min(row % plan_.query.size(2) + plan_.first_visible, plan_.keys());
+        const float* query = queries_.load(thread, plan_.query, row);
+        float* scores = scores_[thread];
+        load_mask(row, visible, scores);
+        for (int64_t key = 0; key < visible; ++key) {
+            scores[key] += plan_.scale * dot(query, keys_[key], keys_.pitch());
+        }
+        const float total = exponentiate(scores, visible);
+
+        float* result = results_[thread];
+        for (int64_t column = 0; column < values_.pitch(); column += 4) {
+            F32 sums = splat(0);
+            for (int64_t key = 0; key < visible; ++key) {
+                sums = fused(vld1q_f32(values_[key] + column), splat(scores[key]), sums);
+            }
+            vst1q_f32(result + column, sums / total);
+        }
+        const Tensor& output = plan_.output;
+        Encoding::of(output).store(result, output.size(3),
+                                   element_at(output, backends::offset_of(output, 3, row)), output.stride(3));
+    }
+
+    ThreadPool& pool_;
+    Attention plan_;
+    plugin::Dims mask_strides_;
+    Matrix keys_;
+    Matrix values_;
+    /// These have a line for each thread.
+    Matrix queries_;
+    Matrix scores_;
+    Matrix results_;
+};
+
+OperationPtr configure(Context& context, const Attention& plan) {
+    return operation_of(Heads(context.pool, plan));
+}
+
+const bool registered = Operators::add(&configure);
+
+}  // namespace
+}  // namespace assay::neon

@@ -1,0 +1,76 @@
+#include "assay/datasets/common.hpp"
+#include "assay/datasets/network_windows.hpp"
+#include "assay/framework/core/error.hpp"
+#include "assay/suites/common/only_fill.hpp"
+
+namespace assay::suites {
+namespace {
+
+using namespace datasets;
+
+void build(const Row& row, CallBuilder& call) {
+    const Shape query = row["query"].shape();
+    if (query.size() != 4) {
+        throw InputError("query: " + to_string(query) + " is not BxHxLxD");
+    }
+    const auto size_or = [&](const char* column, int64_t fallback) {
+        return row[column].integer() == 0 ? fallback : row[column].integer();
+    };
+    const int64_t heads = size_or("key_heads", query[1]);
+    call.input("query", query);
+    call.input("key", {query[0], heads, row["keys"].integer(), query[3]});
+    call.input("value", {query[0], heads, row["keys"].integer(), size_or("value_size", query[3])});
+    if (const Shape mask = row["mask"].shape(); !mask.empty()) {
+        call.input("mask", mask);
+    }
+    call.output("output");
+}
+
+/// The keys and the sizes straddle the vector widths, and a tile of 32.
+Dataset shapes() {
+    return rows({"query=2x2x3x4:keys=3", "query=1x1x2x7:keys=1:value_size=9",
+                 "query=1x4x5x3:keys=5:key_heads=2", "query=2x6x2x8:keys=7:key_heads=3:value_size=5",
+                 "query=1x3x1x17:keys=33:key_heads=1", "query=1x1x9x16:keys=4:value_size=1",
+                 "query=1x2x3x5:keys=67:value_size=3", "query=1x1x2x1:keys=2:value_size=131"});
+}
+
+Dataset masks() {
+    return rows({"query=2x2x3x4:keys=5:mask=2x2x3x5", "query=2x4x4x3:keys=4:key_heads=2:mask=4x4",
+                 "query=2x1x2x9:keys=35:mask=2x1x1x35", "query=1x4x3x2:keys=9:key_heads=1:mask=4x3x9",
+                 "query=1x2x3x4:keys=2:mask=3x1"});
+}
+
+void define(Suite& suite) {
+    const Dataset types = float_types();
+    const Dataset problems = concat(shapes(), masks());
+    const Dataset causality = rows({"", "causal=true", "causal=true:past=2"});
+    const Dataset scales = rows({"", "scale=0.3"});
+
+    suite.check("RunSmall", Mode::both,
+                combine(types, cycle(combine(problems, causality), scales, memory_layouts())));
+    suite.check("Cache", Mode::both,
+                combine(types, rows({"query=1x2x4x8:keys=34:key_heads=1:causal=true:past=30"}),
+                        rows({"", "key.constant=true:value.constant=true"})));
+    suite.check("RunProduct", Mode::nightly,
+                combine(types, problems, causality, cycle(memory_layouts(), scales)));
+    only_fill(suite.check("BertBase", Mode::nightly, combine(types, bert_base_attention())), "uniform");
+    suite.check("LongContext", Mode::nightly, combine(types, rows({"query=1x4x1x32:keys=2050:key_heads=1"})));
+
+    suite.infers("Configuration", combine(types, rows({"query=2x4x3x5:keys=6:key_heads=2:value_size=7"})));
+    suite.refuses("Refuse",
+                  combine(types, rows({"query=2x4x3x5:keys=6"}),
+                          rows({"key_heads=3", "key.shape=2x4x6x4", "key.shape=1x4x6x5", "key.shape=4x6x5",
+                                "value.shape=2x4x5x5", "value.shape=2x2x6x5", "value.type=S32", "mask=6x3",
+                                "mask=1x2x4x3x6", "mask=3x6:mask.type=U8", "output.shape=2x4x6x5", "scale=-1",
+                                "past=-1"})));
+}
+
+const bool registered =
+    register_suite({"Attention",
+                    {Parameter::shape("query"), Parameter::size("keys"), Parameter::integer("key_heads", 0),
+                     Parameter::integer("value_size", 0), Parameter::shape("mask", Shape{})},
+                    build},
+                   define);
+
+}  // namespace
+}  // namespace assay::suites
