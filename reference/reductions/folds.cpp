@@ -19,6 +19,8 @@ struct SumFacts {
     Bounded total{0};
     /// These are about the finite terms. The granule is 0 unless each is a point.
     double magnitude = 0;
+    double positive = 0;
+    double negative = 0;
     double common_granule = infinity;
     double least_low = infinity;
     double greatest_low = -infinity;
@@ -31,6 +33,8 @@ struct SumFacts {
             return;
         }
         magnitude += term.magnitude();
+        positive += std::max(term.high, 0.0);
+        negative += std::max(-term.low, 0.0);
         common_granule =
             term.low == term.high ? std::min(common_granule, granule(static_cast<float>(term.low))) : 0;
         least_low = std::min(least_low, term.low);
@@ -71,12 +75,13 @@ Folds::Folds(const Evaluation& given)
 
 // The n - 1 additions err by at most (n - 1) u S when rounding to nearest, and by ((1 + u)^(n - 1) - 1) S
 // otherwise. Each also errs by at most u times the binade of the largest partial sum, which can be less.
-double Folds::summing_error(int64_t count, double magnitude) const {
+// No exact partial sum is larger than `reach`.
+double Folds::summing_error(int64_t count, double magnitude, double reach) const {
     const auto additions = static_cast<double>(count - 1);
     const double u = accumulator_.roundoff();
     const double relative = accumulator_.profile().rounds_to_nearest ? additions * u : growth(u, count - 1);
     const double underflows = additions * accumulator_.underflow() * (1 + relative);
-    const double by_binade = additions * u * binade(magnitude * (1 + relative) + underflows);
+    const double by_binade = additions * u * binade(reach + relative * magnitude + underflows);
     // The last part is this reference's own rounding, in double.
     return std::min(relative * magnitude, by_binade) + underflows + additions * 0x1p-52 * magnitude;
 }
@@ -87,7 +92,8 @@ Bounded Folds::sum(Terms terms) const {
         facts.add(accumulator_.round(term));
     }
     const FloatFormat& format = accumulator_.format();
-    const double error = summing_error(std::ssize(terms), facts.magnitude);
+    const double error =
+        summing_error(std::ssize(terms), facts.magnitude, std::max(facts.positive, facts.negative));
     if (facts.is_open || !(facts.magnitude + error <= format.max)) {
         return Bounded::anything(facts.total.value);
     }

@@ -26,7 +26,7 @@ public:
     static Bounded least(Terms terms);
 
 private:
-    double summing_error(int64_t count, double magnitude) const;
+    double summing_error(int64_t count, double magnitude, double reach) const;
 
     const Arithmetic& step_;
     Arithmetic accumulator_;

@@ -41,6 +41,7 @@ std::vector<Fill> LineFills::common() const {
     std::vector<Fill> fills{
         of_input("uniform", spread(2)), outstanding(),
         of_input("edges", sprinkle(spread(2), edges(profile_), is_float(type_) ? share : 0.75))};
+    fills.front().is_smooth = true;
     if (is_float(type_)) {
         fills.push_back(large_and_tiny());
     }

@@ -44,6 +44,24 @@ std::vector<Fill> factors(const LineFills& make, double length) {
     return {make.by_line("near-one", near_one), make.by_line("powers-of-two", power)};
 }
 
+/// Each tiny term vanishes in a sum that rounds to nearest, and costs a whole ULP in one that truncates. The
+/// last term takes away the first, so that this shows even in a narrower output.
+Fill absorbed(const LineFills& make, int64_t length) {
+    return make.by_line("absorbed", [length](const Random& line, int64_t k) {
+        const double large = line.sign(0) * line.uniform(0, 17000, 30000);
+        return k == 0 ? large : k == length - 1 ? -large : -line.sign(0) * 0x1p-14;
+    });
+}
+
+/// Each line has a level of its own, so that even short ones give enough different sums for statistics.
+Fill levels(const LineFills& make, const TypeInfo& type) {
+    Fill fill = make.by_line("levels", [&type](const Random& line, int64_t k) {
+        return line.uniform(0, type.lowest, type.highest - 16) + line.uniform(k + 1, 0, 16);
+    });
+    fill.is_smooth = true;
+    return fill;
+}
+
 std::vector<Fill> fills(const Call& call, const Profile& profile) {
     const Lines lines = lines_of(call);
     const LineFills make(call, profile, lines);
@@ -52,8 +70,12 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
     if (operation == "product") {
         const std::vector<Fill> more = factors(make, static_cast<double>(lines.length()));
         all.insert(all.begin(), more.begin(), more.end());
+    } else if (selects(operation)) {
+        all.push_back(make.near_ties());
+    } else if (is_float(call["input"].type)) {
+        all.insert(all.end(), {make.exact(), absorbed(make, lines.length())});
     } else {
-        all.push_back(selects(operation) || !is_float(call["input"].type) ? make.near_ties() : make.exact());
+        all.push_back(levels(make, info(call["input"].type)));
     }
     return all;
 }

@@ -1,0 +1,31 @@
+#include "assay/suites/reductions/line_tests.hpp"
+
+namespace assay::suites {
+namespace {
+
+using namespace datasets;
+
+void build(const Row& row, CallBuilder& call) {
+    call.input("input", row["input"].shape());
+    call.output("output", {.type = s32});
+}
+
+void define(Suite& suite) {
+    const Dataset types = concat(float_and_quantized_types(), make("type", {s32}));
+    // A line of one element has one answer, whatever the data.
+    const Dataset shapes = filter(concat(tail_lines(), long_lines()),
+                                  [](const Row& row) { return row["input"].text() != "9x1"; });
+    const Dataset options =
+        combine(flag("keepdims"), flag("select_last_index"), make("operation", {"max", "min"}));
+    suite.check("RunSmall", Mode::both, combine(types, cycle(shapes, options, memory_layouts())));
+    suite.check("RunProduct", Mode::nightly, combine(types, pairwise(shapes, options, memory_layouts())));
+    suite.check("RunLarge", Mode::nightly, cycle(types, huge_lines(), flag("select_last_index")));
+    suite.check("ImageNet", Mode::nightly, combine(types, imagenet_logits(), rows({"axis=1"})));
+    suite.infers("Configuration", combine(types, rows({"input=2x3x4:axis=-2"}), flag("keepdims")));
+    refuse_along_an_axis(suite, types, rows({"keepdims=false:output.shape=1x3x4"}));
+}
+
+const bool registered = register_suite({"ArgMinMax", {Parameter::shape("input")}, build}, define);
+
+}  // namespace
+}  // namespace assay::suites

@@ -1,0 +1,19 @@
+#include "assay/suites/reductions/line_tests.hpp"
+
+namespace assay::suites {
+namespace {
+
+using namespace datasets;
+
+void define(Suite& suite) {
+    const Dataset types = float_and_quantized_types();
+    check_along_an_axis(suite, types, rows({"", "in_place=true", "epsilon=3", "epsilon=0"}));
+    suite.check("BertBase", Mode::nightly, combine(types, bert_base_states()));
+    check_quantized_bias(suite, rows({"input=1000x4"}), "uniform");
+    refuse_along_an_axis(suite, types, rows({"epsilon=-0.1"}));
+}
+
+const bool registered = register_suite(same_shape_fixture("L2NormalizeLayer"), define);
+
+}  // namespace
+}  // namespace assay::suites

@@ -1,0 +1,41 @@
+#include "assay/datasets/common.hpp"
+#include "assay/datasets/shapes.hpp"
+#include "assay/suites/common/image.hpp"
+#include "assay/suites/common/only_fill.hpp"
+
+namespace assay::suites {
+namespace {
+
+using namespace datasets;
+
+void build(const Row& row, CallBuilder& call) {
+    call.input("input", Image(row).shape);
+    call.output("output");
+}
+
+void define(Suite& suite) {
+    const Dataset types = float_types();
+    const Dataset layouts = image_layouts();
+    const Dataset images = tail_images("image");
+    const Dataset options =
+        rows({"", "size=3:alpha=0.5:beta=0.5:bias=2", "size=4:alpha=1:beta=1", "size=1:alpha=0.1:beta=2",
+              "size=2:alpha=3:bias=0.01", "size=11:alpha=0.2"});
+    suite.check("RunSmall", Mode::both, combine(types, layouts, cycle(images, options, memory_layouts())));
+    suite.check("Limits", Mode::both,
+                combine(types, rows({"image=1x7x1x3"}), rows({"alpha=0", "beta=0", "size=4096:alpha=100"})));
+    suite.check("RunProduct", Mode::nightly,
+                combine(types, layouts, pairwise(images, options, memory_layouts())));
+    only_fill(
+        suite.check("RunLarge", Mode::nightly, combine(zip(types, layouts), rows({"image=1x256x27x27"}))),
+        "hundreds");
+    suite.infers("Configuration", combine(types, layouts, rows({"image=2x3x4x5"})));
+    suite.refuses("Refuse", combine(types, rows({"image=2x3x4x5"}),
+                                    rows({"input.shape=2x3x20:output.shape=2x3x20", "output.type=S16",
+                                          "output.shape=2x4x5x3", "size=0", "size=4097", "alpha=-1",
+                                          "beta=-1", "bias=0", "layout=unknown"})));
+}
+
+const bool registered = register_suite({"NormalizationLayer", {Parameter::shape("image")}, build}, define);
+
+}  // namespace
+}  // namespace assay::suites

@@ -1,0 +1,119 @@
+// LayerNorm, RMSNorm and InstanceNormalizationLayer.
+#include "assay/datasets/shapes.hpp"
+#include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/reductions/line_tests.hpp"
+
+namespace assay::suites {
+namespace {
+
+using namespace datasets;
+
+bool has(const Row& row, const char* role) {
+    const Value* given = row.find(role);
+    return given != nullptr && given->flag();
+}
+
+void describe(const Row& row, CallBuilder& call, const Shape& input, const Shape& parameters) {
+    call.input("input", input);
+    for (const char* role : {"gamma", "beta"}) {
+        if (has(row, role)) {
+            call.input(role, parameters);
+        }
+    }
+    output_maybe_in_place(row, call);
+    for (const char* role : {"mean", "inv_std"}) {
+        if (has(row, role)) {
+            call.output(role);
+        }
+    }
+}
+
+void build_layer(const Row& row, CallBuilder& call) {
+    const Shape shape = row["input"].shape();
+    const int64_t rank = std::ssize(shape);
+    const int64_t axis = row["axis"].integer();
+    // An axis out of range is for the operator to refuse.
+    const int64_t first = std::clamp<int64_t>(axis < 0 ? axis + rank : axis, 0, rank);
+    describe(row, call, shape, {shape.begin() + first, shape.end()});
+}
+
+/// `image` is [N, C, ...] in either layout.
+void build_instance(const Row& row, CallBuilder& call) {
+    Shape shape = row["image"].shape();
+    const int64_t channels = shape.size() > 1 ? shape[1] : 1;
+    if (row["layout"].text() == "NHWC" && shape.size() > 1) {
+        std::rotate(shape.begin() + 1, shape.begin() + 2, shape.end());
+    }
+    describe(row, call, shape, {channels});
+}
+
+Dataset affine_options() {
+    return rows({"gamma=true:beta=true", "beta=true:epsilon=0.1",
+                 "gamma=true:beta=true:in_place=true:gamma.constant=true", "gamma=true:epsilon=0",
+                 "gamma=true:beta=true:epsilon=0.01", "in_place=true", "gamma=true:beta=true:epsilon=1e-12"});
+}
+
+void define_layer(Suite& suite) {
+    const Dataset types = float_types();
+    const Dataset affine = rows({"gamma=true:beta=true"});
+    const Dataset statistics = rows({"mean=true:inv_std=true", "mean=true", "inv_std=true"});
+    check_along_an_axis(suite, types, affine_options());
+    suite.check("Statistics", Mode::both,
+                combine(types, affine, cycle(tail_lines(), statistics, memory_layouts())));
+    suite.check("BertBase", Mode::nightly,
+                combine(types, bert_base_states(), affine, rows({"epsilon=1e-12"})));
+    suite.infers("Statistics/Configuration",
+                 combine(types, rows({"input=2x3x4:axis=1:mean=true:inv_std=true"})));
+    refuse_along_an_axis(
+        suite, types,
+        rows({"epsilon=-0.1", "gamma=true:gamma.shape=3x4", "beta=true:beta.shape=3",
+              "gamma=true:gamma.type=S32", "mean=true:mean.shape=2x3", "inv_std=true:inv_std.type=S32"}));
+}
+
+void define_rms(Suite& suite) {
+    const Dataset types = float_types();
+    check_along_an_axis(suite, types,
+                        rows({"gamma=true", "epsilon=0.1", "gamma=true:in_place=true:gamma.constant=true",
+                              "gamma=true:epsilon=0"}));
+    suite.check("BertBase", Mode::nightly, combine(types, bert_base_states(), rows({"gamma=true"})));
+    refuse_along_an_axis(suite, types,
+                         rows({"epsilon=-0.1", "gamma=true:gamma.shape=3x4", "gamma=true:gamma.type=S32"}));
+}
+
+void define_instance(Suite& suite) {
+    const Dataset types = float_types();
+    const Dataset layouts = image_layouts();
+    const Dataset images = concat(tail_images("image"), make("image", {"2x5x3", "2x3x2x3x2", "1x3x13x11"}));
+    suite.check("RunSmall", Mode::both,
+                combine(types, layouts, cycle(images, affine_options(), memory_layouts())));
+    suite.check("RunProduct", Mode::nightly,
+                combine(types, layouts, pairwise(images, affine_options(), memory_layouts())));
+    only_fill(suite.check("RunLarge", Mode::nightly,
+                          combine(rows({"type=F32:image=1x32x56x56:gamma=true:beta=true"}), layouts)),
+              "uniform");
+    suite.infers("Configuration", combine(types, layouts, rows({"image=2x3x4x5"})));
+    suite.refuses("Refuse", combine(types, rows({"image=2x3x4x5:gamma=true:beta=true"}),
+                                    rows({"input.shape=2x3:output.shape=2x3", "gamma.shape=5",
+                                          "beta.shape=1x3", "beta.type=S32", "output.type=S16",
+                                          "output.shape=2x4x5x3", "epsilon=-0.1", "layout=unknown"})));
+}
+
+std::vector<Parameter> columns(const char* shape, std::initializer_list<const char*> flags) {
+    std::vector<Parameter> all{Parameter::shape(shape)};
+    for (const char* name : flags) {
+        all.push_back(Parameter::flag(name));
+    }
+    return all;
+}
+
+const bool registered =
+    register_suite(
+        {"LayerNorm", columns("input", {"gamma", "beta", "mean", "inv_std", "in_place"}), build_layer},
+        define_layer) &&
+    register_suite({"RMSNorm", columns("input", {"gamma", "in_place"}), build_layer}, define_rms) &&
+    register_suite(
+        {"InstanceNormalizationLayer", columns("image", {"gamma", "beta", "in_place"}), build_instance},
+        define_instance);
+
+}  // namespace
+}  // namespace assay::suites
