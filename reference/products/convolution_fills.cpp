@@ -36,6 +36,16 @@ Generator one_pixel_per_window(const ConvolutionGeometry& geometry, Generator by
     };
 }
 
+/// Every window of an image then holds the same values, padding aside.
+Generator equal_pixels(const ConvolutionGeometry& geometry, Generator by_pixel) {
+    return [geometry, by_pixel = std::move(by_pixel)](Tensor& input, const Random& random) {
+        by_pixel(input, random);
+        const Shape strides = geometry.strides_of(input.shape());
+        for_each_offset(input.shape(), geometry.arranged({strides[0], strides[1], 0, 0}),
+                        [&](int64_t index, int64_t first) { input.set_bits(index, input.bits(first)); });
+    };
+}
+
 }  // namespace
 
 std::vector<Fill> convolution_fills(const Call& call, const Profile& profile) {
@@ -46,6 +56,8 @@ std::vector<Fill> convolution_fills(const Call& call, const Profile& profile) {
         fill.by_role["weights"] = as_filters(geometry, fill.by_role["weights"]);
         if (fill.name == "exact-wide-weights") {
             fill.by_role["input"] = one_pixel_per_window(geometry, fill.by_role["input"]);
+        } else if (fill.name == "rise-and-fall") {
+            fill.by_role["input"] = equal_pixels(geometry, fill.by_role["input"]);
         }
     }
     return fills;

@@ -1,8 +1,8 @@
 // GEMM, MatMul and GEMMLowp.
 #include "assay/reference/common/activation.hpp"
 #include "assay/reference/common/broadcast.hpp"
+#include "assay/reference/products/bias_free_fills.hpp"
 #include "assay/reference/products/product_bound.hpp"
-#include "assay/reference/products/product_fills.hpp"
 #include "assay/reference/products/product_rules.hpp"
 
 namespace assay::reference {
@@ -84,7 +84,8 @@ std::vector<ProductSums> sums_of(const Evaluation& given) {
 
 std::vector<Fill> fills(const Call& call, const Profile& profile) {
     const MatrixProduct product(call);
-    return product_fills(call, profile, product.left.layout("input1"), product.right.layout("input2"));
+    return (call.has("bias") ? product_fills : bias_free_fills)(call, profile, product.left.layout("input1"),
+                                                                product.right.layout("input2"));
 }
 
 Shape shape_of_one_matrix(const Call& call) {

@@ -49,6 +49,9 @@ public:
         if (flushed == 0 && has_one_exact_product(sum)) {
             return accumulator_.add(sum.products, sum.bias);
         }
+        if (flushed == 0 && is_two_exact_products(sum)) {
+            return accumulator_.round(sum.value);
+        }
         const double error = relative_ * sum.magnitude + flushed + underflows() * (1 + relative_);
         const bool may_overflow = !(sum.magnitude + error <= accumulator_.format().max);
         return may_overflow ? Bounded::anything(sum.value) : Bounded(sum.value).widened(error);
@@ -127,7 +130,8 @@ private:
 
     bool are_factors_whole(const Sum& sum) const {
         const auto is_kept_whole = [&](const LineFacts& line) {
-            return factor_bits_ == stored_.bits || line.largest <= line.granule * power_of_two(factor_bits_);
+            return factor_bits_ == stored_.bits || line.are_powers_of_two ||
+                   line.largest <= line.granule * power_of_two(factor_bits_);
         };
         return is_kept_whole(sum.left) && is_kept_whole(sum.right);
     }
@@ -138,6 +142,17 @@ private:
         const double size = std::abs(sum.products);
         return std::min(sum.left.nonzeros, sum.right.nonzeros) <= 1 && are_factors_whole(sum) &&
                sum.magnitude <= format.max && size >= format.min_normal && format.nearest(size) == size;
+    }
+
+    // The same without a bias. The last condition says that this reference has the exact sum in its double.
+    bool is_two_exact_products(const Sum& sum) const {
+        const auto only_shifts = [](const LineFacts& line) {
+            return line.nonzeros <= 2 && line.are_powers_of_two;
+        };
+        const FloatFormat& format = accumulator_.format();
+        const double common = sum.left.granule * sum.right.granule;
+        return sum.bias == 0 && (only_shifts(sum.left) || only_shifts(sum.right)) && are_factors_whole(sum) &&
+               common >= format.min_normal && sum.magnitude <= std::min(format.max, common * 0x1p53);
     }
 
     // If every term is a multiple of g and S <= 2^p g, every partial sum is a multiple of g that p bits hold.

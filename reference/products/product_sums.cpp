@@ -18,6 +18,7 @@ std::vector<LineFacts> facts_of(const Factor& factor, const FloatFormat& format)
                 facts.granule = std::min(facts.granule, granule(value));
                 facts.subnormal_mass += size < format.min_normal ? size : 0;
                 facts.nonzeros += size > 0 ? 1 : 0;
+                facts.are_powers_of_two &= size == binade(size);
             }
         }
         all[line] = facts;

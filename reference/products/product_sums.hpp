@@ -30,6 +30,7 @@ struct LineFacts {
     /// The sum of the magnitudes that are subnormal in the operator's type.
     double subnormal_mass = 0;
     int64_t nonzeros = 0;
+    bool are_powers_of_two = true;
 };
 
 struct ProductSums {

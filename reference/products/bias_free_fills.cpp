@@ -1,0 +1,54 @@
+#include "assay/reference/products/bias_free_fills.hpp"
+
+#include "assay/framework/tensor/float_format.hpp"
+
+namespace assay::reference {
+namespace {
+
+/// After the one term of each line, puts another that is `ratio` times as large.
+Generator with_second_term(const FactorLayout& layout, Generator one_per_line, double ratio) {
+    return [=](Tensor& tensor, const Random& random) {
+        one_per_line(tensor, random);
+        const std::vector<double> first = tensor.stored();
+        for (int64_t index = 0; index + layout.step < tensor.count(); ++index) {
+            if (first[index] != 0 && index / layout.step % layout.depth + 1 < layout.depth) {
+                tensor.set_stored(index + layout.step, first[index] * ratio);
+            }
+        }
+    };
+}
+
+/// The middle term of a line has no partner to undo it, so a tiny one makes each result differ.
+Generator with_middle_term(const FactorLayout& layout, Generator mirrored) {
+    return [=](Tensor& tensor, const Random& random) {
+        mirrored(tensor, random);
+        for (int64_t index = 0; index < tensor.count(); ++index) {
+            if (2 * (index / layout.step % layout.depth) + 1 == layout.depth) {
+                tensor.set_stored(index, random.uniform(index, 0x1p-14, 0x1p-13));
+            }
+        }
+    };
+}
+
+}  // namespace
+
+std::vector<Fill> bias_free_fills(const Call& call, const Profile& profile, const FactorLayout& left,
+                                  const FactorLayout& right) {
+    std::vector<Fill> fills = product_fills(call, profile, left, right);
+    if (const auto found = std::ranges::find(fills, "rise-and-fall", &Fill::name); found != fills.end()) {
+        found->by_role[right.role] = with_middle_term(right, found->by_role[right.role]);
+    }
+    if (const auto found = std::ranges::find(fills, "exact-wide-" + right.role, &Fill::name);
+        found != fills.end()) {
+        // The second product ends just below the last bit of the result.
+        const int unused_bits = call[left.role].type == f32 ? f32_format.bits - profile.f32_factor_bits : 0;
+        Fill last_step = *found;
+        last_step.name = "last-step";
+        last_step.by_role[left.role] =
+            with_second_term(left, last_step.by_role[left.role], power_of_two(-unused_bits - 1));
+        fills.push_back(std::move(last_step));
+    }
+    return fills;
+}
+
+}  // namespace assay::reference
