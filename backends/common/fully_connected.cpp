@@ -1,23 +1,8 @@
 #include "assay/backends/common/fully_connected.hpp"
 
+#include "assay/backends/common/product_rules.hpp"
+
 namespace assay::backends {
-namespace {
-
-void check_types(const FullyConnected& plan) {
-    require_type(plan.input, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
-    require_same_type(plan.output, plan.input);
-    if (plan.input.is_quantized() && plan.weights.type() == ASSAY_QSYMM8_PER_CHANNEL) {
-        require(plan.weights.channel_axis() == plan.weights_n_axis, "the weights' scales must be per output");
-        require_scale_per_channel(plan.weights);
-    } else {
-        require_same_type(plan.weights, plan.input);
-    }
-    if (plan.bias) {
-        require_type(*plan.bias, {plan.input.is_quantized() ? ASSAY_S32 : plan.input.type()});
-    }
-}
-
-}  // namespace
 
 FullyConnected FullyConnected::read(const Call& call) {
     const Tensor input = call.tensor("input");
@@ -30,18 +15,17 @@ FullyConnected FullyConnected::read(const Call& call) {
 
     require(input.rank() >= 1, "input must not be a scalar");
     require(plan.weights.rank() == 2, "weights must be a matrix");
-    check_types(plan);
+    require_type(input, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
+    require_same_type(output, input);
+    require_weights(plan.weights, input, plan.weights_n_axis);
 
     plan.first_k_axis = input.rank() - (input.rank() >= 3 ? 3 : 1);
     plan.m = input.count(0, plan.first_k_axis);
     plan.k = input.count(plan.first_k_axis, input.rank());
     plan.n = plan.weights.size(plan.weights_n_axis);
     require(plan.weights.size(1 - plan.weights_n_axis) == plan.k, "weights do not match the depth of input");
-    require(input.is_float() || plan.k <= 16384,
-            "a quantized sum of over 16384 products may overflow 32 bits");
-    if (plan.bias) {
-        require_shape(*plan.bias, {plan.n});
-    }
+    require_depth(input, plan.k);
+    require_bias(plan.bias, input, plan.n);
 
     Dims shape = input.shape();
     shape.resize(static_cast<size_t>(plan.first_k_axis));

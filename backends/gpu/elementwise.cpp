@@ -48,10 +48,21 @@ void launch_elementwise(Job& job, const Kernel& kernel) {
     launch_loops(job, std::move(merged), loops.sizes);
 }
 
-void copy(Job& job, View from, View to) {
-    const int64_t size = from.element_size();
-    from.type = to.type = size == 4 ? ASSAY_S32 : size == 2 ? ASSAY_S16 : ASSAY_U8;
-    launch_elementwise(job, Kernel{"copy"}.in("src", from).out("dst", to));
+View as_bits(View view) {
+    const int64_t size = view.element_size();
+    view.type = size == 4 ? ASSAY_S32 : size == 2 ? ASSAY_S16 : ASSAY_U8;
+    return view;
+}
+
+void copy(Job& job, const View& from, const View& to) {
+    launch_elementwise(job, Kernel{"copy"}.in("src", as_bits(from)).out("dst", as_bits(to)));
+}
+
+View scratch_like(Job& job, const View& like, const Dims& shape) {
+    View view = job.scratch(like.type, shape);
+    view.scale = like.scale;
+    view.zero_point = like.zero_point;
+    return view;
 }
 
 View as_matrix(Job& job, const Tensor& tensor, int first_column_axis) {
@@ -62,9 +73,7 @@ View as_matrix(Job& job, const Tensor& tensor, int first_column_axis) {
     if (row_stride && column_stride) {
         return view.walked(shape, {*row_stride, *column_stride});
     }
-    View dense = job.scratch(view.type, view.shape);
-    dense.scale = view.scale;
-    dense.zero_point = view.zero_point;
+    const View dense = scratch_like(job, view, view.shape);
     copy(job, view, dense);
     return dense.reshaped(shape);
 }

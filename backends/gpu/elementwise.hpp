@@ -8,8 +8,14 @@ namespace assay::backends::gpu {
 /// broadcast. Any rank and any strides will do.
 void launch_elementwise(Job& job, const Kernel& kernel);
 
+/// As integers of the same size, so that one program moves the bits of several types.
+View as_bits(View view);
+
 /// Copies the bits of each element.
-void copy(Job& job, View from, View to);
+void copy(Job& job, const View& from, const View& to);
+
+/// Dense scratch memory with the type and quantization of `like`.
+View scratch_like(Job& job, const View& like, const Dims& shape);
 
 /// `tensor` as a matrix whose rows are counted by the axes before `first_column_axis`. If padding lies
 /// between axes that must be merged, this is a dense copy.

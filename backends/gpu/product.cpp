@@ -72,6 +72,10 @@ void finish_sums(Job& job, const View& sums, const View& bias, const View& facto
                                 .activation(activation));
 }
 
+View bias_or_zero(Job& job, const std::optional<Tensor>& bias, const Tensor& input) {
+    return bias ? View(*bias) : job.zero(input.is_float() ? input.type() : ASSAY_S32);
+}
+
 View sum_units(Job& job, const Tensor& input, const Tensor& weights) {
     if (input.is_float()) {
         return job.one(ASSAY_F32);

@@ -14,6 +14,9 @@ View multiply(Job& job, const View& left, const View& right);
 void finish_sums(Job& job, const View& sums, const View& bias, const View& factors,
                  const Activation& activation, const View& output);
 
+/// The bias of a sum of `input`'s elements, or a zero in its place.
+View bias_or_zero(Job& job, const std::optional<Tensor>& bias, const Tensor& input);
+
 /// The real value of 1 in a sum of `input` times `weights`: a vector over the channels, or of one element.
 View sum_units(Job& job, const Tensor& input, const Tensor& weights);
 

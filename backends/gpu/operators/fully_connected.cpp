@@ -10,8 +10,7 @@ void build(Job& job, const FullyConnected& plan) {
     const View weights = plan.weights;
     const View sums = multiply(job, as_matrix(job, plan.input, plan.first_k_axis),
                                plan.weights_n_axis == 0 ? weights.transposed() : weights);
-    const View bias =
-        plan.bias ? View(*plan.bias) : job.zero(plan.input.is_float() ? plan.input.type() : ASSAY_S32);
+    const View bias = bias_or_zero(job, plan.bias, plan.input);
     finish_sums(job, sums.reshaped(plan.output.shape()), bias, sum_units(job, plan.input, plan.weights),
                 plan.activation, plan.output);
 }

@@ -35,10 +35,10 @@ void OutputStage::write(float* sums, int64_t channel, int64_t count, void* eleme
     for (int64_t i = 0; i < count; i += 4) {
         const F32 sum = vld1q_f32(sums + i);
         const F32 bias = vld1q_f32(&bias_lanes_[channel + i]);
+        const S32 total = vqaddq_s32(vreinterpretq_s32_f32(sum), vreinterpretq_s32_f32(bias));
         if (multipliers_.empty()) {
-            vst1q_f32(sums + i, sum + bias);
+            vst1q_f32(sums + i, encoding_.type == ASSAY_S32 ? vreinterpretq_f32_s32(total) : sum + bias);
         } else {
-            const S32 total = vqaddq_s32(vreinterpretq_s32_f32(sum), vreinterpretq_s32_f32(bias));
             vst1q_f32(sums + i, vcvtq_f32_s32(total) * vld1q_f32(&multipliers_[channel + i]));
         }
     }

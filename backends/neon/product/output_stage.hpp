@@ -6,7 +6,7 @@
 namespace assay::neon {
 
 /// Turns the sums of a product into outputs: adds the bias, requantizes, activates and stores.
-/// A channel is a column of the product.
+/// A channel is a column of the product. An S32 output is the sum and its bias, and takes no activation.
 class OutputStage {
 public:
     using Tensor = plugin::Tensor;

@@ -1,0 +1,120 @@
+#include "assay/backends/common/matrix_products.hpp"
+
+#include "assay/backends/neon/product/output_stage.hpp"
+#include "assay/backends/neon/product/product.hpp"
+#include "assay/backends/neon/vector/lanes.hpp"
+
+namespace assay::neon {
+namespace {
+
+using backends::MatrixProduct;
+
+/// Multiplies one pair of matrices after the other.
+class Stacks : public plugin::Operation {
+public:
+    Stacks(Context& context, const MatrixProduct& plan)
+        : plan_(plan),
+          product_(context, plan.left.tensor, plan.right.tensor,
+                   {plan.left.rows, plan.right.columns, plan.left.columns},
+                   plan.right.tensor.is_constant() &&
+                       plan.right.tensor.count() == plan.right.rows * plan.right.columns) {}
+
+    void run() override {
+        prepare();
+        const backends::Loops& batches = plan_.batches;
+        for (int64_t outer = 0; outer < batches.rows(); ++outer) {
+            for (int64_t inner = 0; inner < batches.columns(); ++inner) {
+                const auto start = [&](size_t operand) {
+                    return batches.row_offset(operand, outer) + inner * batches.strides[operand].back();
+                };
+                multiply(start(0), start(1), start(2));
+            }
+        }
+    }
+
+protected:
+    const MatrixProduct& plan() const { return plan_; }
+
+private:
+    virtual void prepare() {}
+    /// Finishes what a Product::Sink received, and stores it from `elements` on.
+    virtual void write(int64_t row, int64_t column, int64_t count, float* sums, void* elements) const = 0;
+
+    void multiply(int64_t left_start, int64_t right_start, int64_t output_start) {
+        const backends::Matrices& left = plan_.left;
+        const backends::Matrices& right = plan_.right;
+        const backends::Matrices& output = plan_.output;
+        product_.run(
+            [&](int64_t row, RowWriter& writer) {
+                writer.append(element_at(left.tensor, left_start + row * left.row_stride), left.column_stride,
+                              left.columns);
+            },
+            {element_at(right.tensor, right_start), right.row_stride, right.column_stride},
+            [&](int64_t row, int64_t column, int64_t count, float* sums) {
+                const int64_t at = output_start + row * output.row_stride + column * output.column_stride;
+                write(row, column, count, sums, element_at(output.tensor, at));
+            });
+    }
+
+    MatrixProduct plan_;
+    Product product_;
+};
+
+/// MatMul and GEMMLowp.
+class StagedStacks final : public Stacks {
+public:
+    StagedStacks(Context& context, const MatrixProduct& plan)
+        : Stacks(context, plan),
+          stage_(plan.left.tensor, plan.right.tensor, plan.bias, plan.output.tensor, plan.activation,
+                 plan.output.columns) {}
+
+private:
+    void prepare() override { stage_.prepare(); }
+
+    void write(int64_t /*row*/, int64_t column, int64_t count, float* sums, void* elements) const override {
+        stage_.write(sums, column, count, elements, plan().output.column_stride);
+    }
+
+    OutputStage stage_;
+};
+
+class Gemm final : public Stacks {
+public:
+    Gemm(Context& context, const backends::Gemm& plan)
+        : Stacks(context, plan),
+          alpha_(plan.alpha),
+          beta_(plan.beta),
+          encoding_(Encoding::of(plan.output.tensor)),
+          bias_strides_(plan.bias ? backends::broadcast_strides(*plan.bias, plan.output.tensor.shape())
+                                  : plugin::Dims()) {}
+
+private:
+    void write(int64_t row, int64_t column, int64_t count, float* sums, void* elements) const override {
+        std::array<float, tile_columns> addends{};
+        if (const std::optional<plugin::Tensor>& bias = plan().bias) {
+            encoding_.load(element_at(*bias, row * bias_strides_[0] + column * bias_strides_[1]),
+                           bias_strides_[1], count, addends.data());
+        }
+        for (int64_t i = 0; i < count; i += 4) {
+            vst1q_f32(sums + i, fused(vld1q_f32(sums + i), splat(alpha_), vld1q_f32(&addends[i]) * beta_));
+        }
+        encoding_.store(sums, count, elements, plan().output.column_stride);
+    }
+
+    float alpha_;
+    float beta_;
+    Encoding encoding_;
+    plugin::Dims bias_strides_;
+};
+
+template <class Operation, class Plan>
+OperationPtr configure(Context& context, const Plan& plan) {
+    return std::make_unique<Operation>(context, plan);
+}
+
+const bool registered = Operators::add(&configure<Gemm, backends::Gemm>) &&
+                        Operators::add(&configure<StagedStacks, backends::MatMul>) &&
+                        Operators::add(&configure<StagedStacks, backends::GemmLowp>);
+
+}  // namespace
+}  // namespace assay::neon
