@@ -3,6 +3,7 @@
 #include "assay/datasets/common.hpp"
 #include "assay/datasets/dense_layers.hpp"
 #include "assay/framework/suite/suite.hpp"
+#include "assay/suites/products/weights.hpp"
 
 namespace assay::suites {
 namespace {
@@ -13,14 +14,7 @@ void build(const Row& row, CallBuilder& call) {
     call.input("input", row["input"].shape());
     const reference::DenseLayer layer(call.call());
     const int64_t n = row["n"].integer();
-    call.input("weights", layer.weights_shape(n),
-               {.type = row["per_channel"].flag() ? qsymm8_per_channel : call.type(),
-                // Sums of about 1, where the activations' limits are.
-                .magnitude = 0.5 / std::sqrt(static_cast<double>(layer.k)),
-                .channel_axis = layer.n_axis});
-    if (row["bias"].flag()) {
-        call.input("bias", {n}, {.type = is_quantized(call.type()) ? s32 : call.type()});
-    }
+    add_weights_and_bias(row, call, "weights", layer.weights_shape(n), layer.n_axis, layer.k, n);
     call.output("output");
 }
 
@@ -80,8 +74,7 @@ void define_configurations(Suite& suite) {
 }
 
 void define(Suite& suite) {
-    const Dataset clamps = rows(
-        {"", "activation=relu", "activation=bounded_relu:a=0.5", "activation=lu_bounded_relu:a=0.75:b=0.25"});
+    const Dataset clamps = clamps_of_sums();
     const Dataset weights = rows({"", "weights.constant=true"});
     define_runs(suite, float_types(), concat(clamps, rows({"activation=tanh"})), weights);
     define_runs(suite, quantized_types(), clamps, combine(weights, flag("per_channel")));

@@ -39,7 +39,7 @@ Values sum_saturated_pairs(Products products) {
     const double left_shift = shift_of(products.left_desc, 0);
     const double right_shift = shift_of(products.right_desc, -128);
     const int64_t columns = products.columns;
-    Values sums = scaled_sums(products, {}, std::multiplies());
+    Values sums = multiply_exactly(products);
     for (int64_t row = 0; row < products.rows; ++row) {
         for (int64_t k = 0; k + 1 < products.depth; k += 2) {
             const double* left = &products.left[row * products.depth + k];
@@ -115,7 +115,7 @@ private:
                     const std::function<void(Products&)>& spoil) const {
         return variant(name, {}, std::move(where), [spoil](Products products, const Run&) {
             spoil(products);
-            return scaled_sums(std::move(products), {}, std::multiplies());
+            return multiply_exactly(std::move(products));
         });
     }
 
@@ -157,6 +157,10 @@ Need keeps_more_bits_than(int bits) {
 }
 
 }  // namespace
+
+Values multiply_exactly(Products products) {
+    return scaled_sums(std::move(products), {}, std::multiplies());
+}
 
 bool register_product_operator(const std::string& op, const std::string& bias,
                                const std::function<void(Run&, const Multiply&)>& compute) {

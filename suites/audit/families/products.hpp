@@ -9,6 +9,9 @@ namespace assay::audit {
 /// Gives the real value of each sum, as [rows, columns]. The audit passes faulty and legal ones.
 using Multiply = std::function<Values(Products)>;
 
+/// For a fault that lies outside the products.
+Values multiply_exactly(Products products);
+
 /// `compute` gives the run all its outputs, and takes each matrix product from `multiply`. `bias` is the role
 /// of the tensor that becomes Products::bias, or empty.
 bool register_product_operator(const std::string& op, const std::string& bias,
