@@ -42,6 +42,14 @@ std::vector<Shape> shapes(const Call& call) {
     return {{query[0], query[1], query[2], value[3]}};
 }
 
+/// For `key` or `value`: about `last` in the last line of each head, and about `others` in the rest.
+Generator last_line_apart(const Operand& tensor, double others, double last) {
+    return each([=, shape = tensor.shape](int64_t index, const Random& random) {
+        return (index / shape[3] % shape[2] == shape[2] - 1 ? last : others) *
+               random.uniform(index, 0.9, 1.1);
+    });
+}
+
 std::vector<Fill> fills(const Call& call, const Profile& profile) {
     const bool is_single = call["query"].type == f32;
     // Where all elements of query and key are `unit`, the score is 1.
@@ -60,6 +68,9 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
             // The scores are exact, so the bound is at its tightest.
             fill("equal-scores", one_of({0.0}), ordinary, uniform(1, 2)),
             fill("peaked", spread(12 * unit), ordinary, spread(4)),
+            // A running maximum rises at the very end, and all that was summed until then must fade.
+            fill("late-maximum", uniform(unit, 1.1 * unit), last_line_apart(call["key"], -3 * unit, 4 * unit),
+                 last_line_apart(call["value"], -1, 1)),
             // Unless the maximum is subtracted, every exponential overflows, or vanishes.
             fill("large-scores", large, large, spread(4)),
             fill("negative-scores", uniform(-11.2 * unit, -11 * unit), large, spread(4)),
