@@ -1,6 +1,6 @@
 #include "assay/backends/common/convolution.hpp"
 
-#include "assay/backends/common/layout.hpp"
+#include "assay/backends/common/planes.hpp"
 #include "assay/backends/common/product_rules.hpp"
 
 namespace assay::backends {
@@ -19,10 +19,7 @@ struct Axes {
 };
 
 int64_t entry(const Call& call, const char* name, size_t count, size_t index, int64_t lowest) {
-    const Dims list = call.integers(name);
-    require(list.size() == count, std::string(name) + " must have " + std::to_string(count) + " numbers");
-    require(list[index] >= lowest && list[index] <= 65535, std::string(name) + " is out of range");
-    return list[index];
+    return read_integers(call, name, count, lowest, 65535)[index];
 }
 
 Sweep read_sweep(const Call& call, Kind kind, size_t index, int64_t inputs, int64_t taps) {

@@ -6,7 +6,7 @@ namespace assay::reference {
 namespace {
 
 /// After the one term of each line, puts another that is `ratio` times as large.
-Generator with_second_term(const FactorLayout& layout, Generator one_per_line, double ratio) {
+Generator with_second_term(const FactorLayout& layout, const Generator& one_per_line, double ratio) {
     return [=](Tensor& tensor, const Random& random) {
         one_per_line(tensor, random);
         const std::vector<double> first = tensor.stored();
@@ -19,7 +19,7 @@ Generator with_second_term(const FactorLayout& layout, Generator one_per_line, d
 }
 
 /// The middle term of a line has no partner to undo it, so a tiny one makes each result differ.
-Generator with_middle_term(const FactorLayout& layout, Generator mirrored) {
+Generator with_middle_term(const FactorLayout& layout, const Generator& mirrored) {
     return [=](Tensor& tensor, const Random& random) {
         mirrored(tensor, random);
         for (int64_t index = 0; index < tensor.count(); ++index) {

@@ -10,7 +10,7 @@ bool is_transposed(const Call& call) {
 }
 
 Shape checked_list(const Call& call, const std::string& name, size_t count, int64_t lowest) {
-    const Shape values = call.integers(name);
+    Shape values = call.integers(name);
     require(
         values.size() == count &&
             std::ranges::all_of(values, [&](int64_t value) { return value >= lowest && value <= 65535; }),
