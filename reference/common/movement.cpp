@@ -12,9 +12,10 @@ void random_bits(Tensor& tensor, const Random& random) {
 
 }  // namespace
 
-std::vector<Fill> movement_fills(const Call& /*call*/, const Profile& profile) {
+std::vector<Fill> movement_fills(const Call& /*call*/, const Profile& /*profile*/) {
+    static const Profile strictest = Profile::parse("ieee");
     return {{"uniform", generate::spread(1)},
-            {"random-bits", generate::sprinkle(random_bits, generate::edges(profile), 0.125)}};
+            {"random-bits", generate::sprinkle(random_bits, generate::edges(strictest), 0.125)}};
 }
 
 Expected gathered(const Tensor& input, const TensorDesc& output,
