@@ -56,9 +56,16 @@ void neighbours(Tensor& tensor, const Random& random) {
     one_of({middle - step, middle, middle + step})(tensor, random);
 }
 
+/// Every pair is equal, even under two quantizations.
+void zeros(Tensor& tensor, const Random& random) {
+    const double zero = tensor.desc().quantization.zero_point;
+    one_of({zero, is_float(tensor.type()) ? -0.0 : zero})(tensor, random);
+}
+
 std::vector<Fill> fills(const Call& call, const Profile& profile) {
     std::vector<Fill> all = elementwise_fills(call, profile, {"uniform", spread(10)});
     all.push_back({"neighbours", neighbours});
+    all.push_back({"zeros", zeros});
     return all;
 }
 

@@ -16,7 +16,7 @@ Bounded through_logarithm(const Arithmetic& ar, double x, double y) {
 
 Bounded exact_operands(const Arithmetic& ar, double x, double y) {
     const double value = std::pow(x, y);
-    const Bounded direct = ar.allow(Math::pow, value, y);
+    const Bounded direct = ar.allow(Math::pow, value, 0);
     // A profile that holds log only to an absolute error is one whose pow inherits from exp and log.
     const bool inherits = ar.profile().accuracy(Math::log).absolute > 0;
     if (!inherits || x == 0 || !std::isfinite(x) || !std::isfinite(y) || direct.is_nan()) {

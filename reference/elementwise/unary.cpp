@@ -26,6 +26,9 @@ Bounded sine(const Arithmetic& ar, const Bounded& x) {
     if (x.is_anything()) {
         return Bounded::anything(value);
     }
+    if (std::isnan(value)) {
+        return value;
+    }
     double doubt = x.low < x.high ? x.high - x.low : 0;
     if (ar.profile().accuracy(Math::sin).absolute > 0 && x.magnitude() > std::numbers::pi) {
         doubt += 4 * ar.roundoff() * x.magnitude();
