@@ -18,6 +18,16 @@ int32_t integer_divisor(float scale, assay_type type) {
 
 }  // namespace
 
+void expect_broadcast(const Call& call, const Tensor& input1, const Tensor& input2, const Tensor& output) {
+    const Dims shape = broadcast_shape(input1.shape(), input2.shape());
+    output.expect_shape(shape);
+    const bool has_memory = !call.buffer_sizes().empty();
+    for (const Tensor& input : {input1, input2}) {
+        const bool in_place = has_memory && input.buffer() == output.buffer();
+        require(!in_place || input.shape() == shape, "cannot run in place on an input that is broadcast");
+    }
+}
+
 Arithmetic Arithmetic::read(const Call& call) {
     const Arithmetic plan{call.tensor("input1"), call.tensor("input2"), call.tensor("output"),
                           choose<Overflow>(call, "overflow", {"saturate", "wrap"})};
@@ -26,14 +36,7 @@ Arithmetic Arithmetic::read(const Call& call) {
     require_same_type(plan.input2, plan.input1);
     require_same_type(plan.output, plan.input1);
     require(!plan.input1.is_quantized() || plan.overflow == saturate, "a quantized result cannot wrap");
-
-    const Dims shape = broadcast_shape(plan.input1.shape(), plan.input2.shape());
-    plan.output.expect_shape(shape);
-    const bool has_memory = !call.buffer_sizes().empty();
-    for (const Tensor& input : {plan.input1, plan.input2}) {
-        const bool in_place = has_memory && input.buffer() == plan.output.buffer();
-        require(!in_place || input.shape() == shape, "cannot run in place on an input that is broadcast");
-    }
+    expect_broadcast(call, plan.input1, plan.input2, plan.output);
     return plan;
 }
 

@@ -5,6 +5,9 @@
 
 namespace assay::backends {
 
+/// Gives `output` the shape of both inputs together. It may overwrite only an input of that shape.
+void expect_broadcast(const Call& call, const Tensor& input1, const Tensor& input2, const Tensor& output);
+
 /// What they have in common.
 struct Arithmetic {
     enum Overflow { saturate, wrap };

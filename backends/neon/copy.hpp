@@ -5,7 +5,15 @@
 
 namespace assay::neon {
 
-/// Copies elements bit for bit, from operand 0 of `loops` to operand 1.
+/// Copies `count` elements bit for bit. The strides count elements.
+void copy_run(int64_t element_size, const void* from, int64_t from_stride, void* to, int64_t to_stride,
+              int64_t count);
+
+/// The same from operand 0 of `loops` to operand 1.
+void copy_now(ThreadPool& pool, const Loops& loops, int64_t element_size, const std::byte* from,
+              std::byte* to);
+
+/// An operation that does so in each run.
 OperationPtr copy(Context& context, const Loops& loops, const plugin::Tensor& input,
                   const plugin::Tensor& output);
 

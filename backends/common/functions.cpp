@@ -1,0 +1,82 @@
+#include "assay/backends/common/functions.hpp"
+
+#include "assay/backends/common/arithmetic.hpp"
+#include "assay/backends/common/movement.hpp"
+
+namespace assay::backends {
+namespace {
+
+void require_comparable(const Tensor& input1, const Tensor& input2) {
+    require_type(input1, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED, ASSAY_U8, ASSAY_S32});
+    require_same_type(input2, input1);
+}
+
+}  // namespace
+
+ElementwiseBinary ElementwiseBinary::read(const Call& call) {
+    const auto operation = choose<Operation>(
+        call, "operation", {"sub", "div", "min", "max", "pow", "squared_difference", "prelu"});
+    const ElementwiseBinary plan{call.tensor("input1"), call.tensor("input2"), call.tensor("output"),
+                                 operation};
+    require_comparable(plan.input1, plan.input2);
+    require_same_type(plan.output, plan.input1);
+    require(plan.input1.is_float() || (operation != div && operation != pow), "div and pow take only floats");
+    require(!holds_integers(plan.input1) || operation == sub || operation == min || operation == max,
+            "integers have only sub, min and max");
+    expect_broadcast(call, plan.input1, plan.input2, plan.output);
+    return plan;
+}
+
+ElementwiseUnary ElementwiseUnary::read(const Call& call) {
+    const ElementwiseUnary plan{call.tensor("input"), call.tensor("output"),
+                                choose<Operation>(call, "operation",
+                                                  {"exp", "log", "rsqrt", "reciprocal", "neg", "sin", "erf",
+                                                   "round", "floor", "ceil"})};
+    require_type(plan.input, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
+    require_same_type(plan.output, plan.input);
+    plan.output.expect_shape(plan.input.shape());
+    return plan;
+}
+
+Comparison Comparison::read(const Call& call) {
+    enum Operation { equal, not_equal, greater, greater_equal, less, less_equal };
+    const auto operation = choose<Operation>(
+        call, "operation", {"equal", "not_equal", "greater", "greater_equal", "less", "less_equal"});
+    Comparison plan{.left = call.tensor("input1"),
+                    .right = call.tensor("input2"),
+                    .output = call.tensor("output"),
+                    .if_less = operation != equal && operation != not_equal,
+                    .if_equal = operation != greater && operation != less,
+                    .negated = operation == not_equal};
+    require_comparable(plan.left, plan.right);
+    require_type(plan.output, {ASSAY_U8});
+    expect_broadcast(call, plan.left, plan.right, plan.output);
+    if (operation == greater || operation == greater_equal) {
+        std::swap(plan.left, plan.right);
+    }
+    return plan;
+}
+
+Select Select::read(const Call& call) {
+    const Select plan{call.tensor("input1"), call.tensor("input2"), call.tensor("condition"),
+                      call.tensor("output")};
+    require_same_elements(plan.input2, plan.input1);
+    require_same_elements(plan.output, plan.input1);
+    require_type(plan.condition, {ASSAY_U8});
+    plan.output.expect_shape(
+        broadcast_shape(broadcast_shape(plan.input1.shape(), plan.input2.shape()), plan.condition.shape()));
+    return plan;
+}
+
+Cast Cast::read(const Call& call) {
+    Cast plan{call.tensor("input"), call.tensor("output")};
+    const auto overflow = choose<Arithmetic::Overflow>(call, "overflow", {"saturate", "wrap"});
+    for (const Tensor& tensor : {plan.input, plan.output}) {
+        require_type(tensor, {ASSAY_F32, ASSAY_F16, ASSAY_U8, ASSAY_S8, ASSAY_S16, ASSAY_S32});
+    }
+    plan.wraps = overflow == Arithmetic::wrap && holds_integers(plan.input) && holds_integers(plan.output);
+    plan.output.expect_shape(plan.input.shape());
+    return plan;
+}
+
+}  // namespace assay::backends

@@ -1,0 +1,91 @@
+#include <bit>
+#include <cmath>
+
+#include "assay/backends/common/movement.hpp"
+
+namespace assay::backends {
+namespace {
+
+enum class Mode { constant, edge, reflect, symmetric };
+
+/// Rounds a finite float to nearest even.
+uint32_t half_bits(float value) {
+    const float size = std::min(std::abs(value), 65536.0F);
+    const int exponent = std::ilogb(std::max(size, 0x1p-14F));
+    // The leading bit of the significand adds 1 to the exponent's field, and so does a carry.
+    const auto significand = static_cast<uint32_t>(std::nearbyint(std::ldexp(size, 10 - exponent)));
+    return (std::signbit(value) ? 0x8000U : 0U) |
+           ((static_cast<uint32_t>(exponent + 14) << 10) + significand);
+}
+
+uint32_t stored_bits(float value, const Tensor& like) {
+    if (like.is_float()) {
+        return like.type() == ASSAY_F32 ? std::bit_cast<uint32_t>(value) : half_bits(value);
+    }
+    const double steps = std::nearbyint(like.is_quantized() ? value / like.scale() : value);
+    const double lowest = like.type() == ASSAY_S32              ? INT32_MIN
+                          : like.type() == ASSAY_QASYMM8_SIGNED ? -128
+                                                                : 0;
+    const double highest = like.type() == ASSAY_S32 ? INT32_MAX : lowest + 255;
+    return static_cast<uint32_t>(
+        static_cast<int32_t>(std::clamp(steps + like.zero_point(), lowest, highest)));
+}
+
+/// Fills `count` positions before or after `filled`, the part of the output that is written so far.
+Move border(const Move& filled, int axis, int64_t count, bool is_before, Mode mode) {
+    const int64_t stride = filled.to.strides[axis];
+    const int64_t size = filled.shape[axis];
+    Move move{filled.shape, filled.to, filled.to};
+    move.shape[axis] = count;
+    move.to.offset += (is_before ? -count : size) * stride;
+    if (mode == Mode::constant) {
+        move.from = {std::nullopt, Dims(move.shape.size(), 0)};
+    } else if (mode == Mode::edge) {
+        move.from.offset += is_before ? 0 : (size - 1) * stride;
+        move.from.strides[axis] = 0;
+    } else {
+        const int64_t skipped = mode == Mode::reflect ? 1 : 0;
+        require(count + skipped <= size, "a pad is too long to be mirrored");
+        move.from.offset += (is_before ? count - 1 + skipped : size - 1 - skipped) * stride;
+        move.from.strides[axis] = -stride;
+    }
+    return move;
+}
+
+}  // namespace
+
+// The input is copied to the middle, and then grows one axis at a time. So corners need no case of their own.
+Pad Pad::read(const Call& call) {
+    const Tensor input = call.tensor("input");
+    const Dims pads = call.integers("pads");
+    const auto mode = choose<Mode>(call, "mode", {"constant", "edge", "reflect", "symmetric"});
+    const int rank = input.rank();
+    Pad plan{{call.tensor("output")}};
+    require_same_elements(plan.output, input);
+    require(pads.size() == 2 * input.shape().size(), "pads must have two numbers for each axis");
+    require(std::ranges::all_of(pads, [](int64_t pad) { return pad >= 0; }), "pads must not be negative");
+    Dims shape = input.shape();
+    for (int axis = 0; axis < rank; ++axis) {
+        shape[axis] += pads[axis] + pads[rank + axis];
+    }
+    plan.output.expect_shape(shape);
+    plan.constant = stored_bits(call.real("value"), input);
+
+    Move filled{input.shape(), Walk::of(input), Walk::of(plan.output)};
+    for (int axis = 0; axis < rank; ++axis) {
+        filled.to.offset += pads[axis] * plan.output.stride(axis);
+    }
+    plan.moves.push_back(filled);
+    for (int axis = rank - 1; axis >= 0; --axis) {
+        for (const bool is_before : {true, false}) {
+            if (const int64_t count = pads[is_before ? axis : rank + axis]; count > 0) {
+                plan.moves.push_back(border(filled, axis, count, is_before, mode));
+            }
+        }
+        filled.to.offset -= pads[axis] * plan.output.stride(axis);
+        filled.shape[axis] = shape[axis];
+    }
+    return plan;
+}
+
+}  // namespace assay::backends

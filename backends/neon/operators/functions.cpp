@@ -1,0 +1,112 @@
+#include "assay/backends/common/functions.hpp"
+
+#include "assay/backends/neon/elementwise.hpp"
+#include "assay/backends/neon/vector/math.hpp"
+#include "assay/backends/neon/vector/wide_math.hpp"
+
+namespace assay::neon {
+namespace {
+
+using Binary = backends::ElementwiseBinary;
+using Unary = backends::ElementwiseUnary;
+using backends::holds_integers;
+using Mask = uint32x4_t;
+
+OperationPtr binary_on_integers(Context& context, const Binary& plan) {
+    Operand output(plan.output);
+    output.encoding.wraps = true;
+    return elementwise<S32>(
+        context, plan.output.shape(), {plan.input1, plan.input2}, {output},
+        [operation = plan.operation](S32 x, S32 y) {
+            if (operation == Binary::sub) {
+                return vreinterpretq_s32_u32(vreinterpretq_u32_s32(x) - vreinterpretq_u32_s32(y));
+            }
+            return operation == Binary::min ? vminq_s32(x, y) : vmaxq_s32(x, y);
+        });
+}
+
+OperationPtr binary(Context& context, const Binary& plan) {
+    if (holds_integers(plan.input1)) {
+        return binary_on_integers(context, plan);
+    }
+    const auto with = [&](const auto& function) {
+        return elementwise(context, plan.output.shape(), {plan.input1, plan.input2}, {plan.output}, function);
+    };
+    switch (plan.operation) {
+        case Binary::sub: return with([](F32 x, F32 y) { return x - y; });
+        case Binary::div: return with([](F32 x, F32 y) { return x / y; });
+        case Binary::min: return with([](F32 x, F32 y) { return vminq_f32(x, y); });
+        case Binary::max: return with([](F32 x, F32 y) { return vmaxq_f32(x, y); });
+        case Binary::pow: return with([](F32 x, F32 y) { return math::pow(x, y); });
+        case Binary::squared_difference: return with([](F32 x, F32 y) { return (x - y) * (x - y); });
+        case Binary::prelu: break;
+    }
+    return with([](F32 x, F32 y) { return vbslq_f32(vcltzq_f32(x), x * y, x); });
+}
+
+OperationPtr unary(Context& context, const Unary& plan) {
+    const auto with = [&](const auto& function) {
+        return elementwise(context, plan.output.shape(), {plan.input}, {plan.output}, function);
+    };
+    switch (plan.operation) {
+        case Unary::exp: return with([](F32 x) { return math::exp(x); });
+        case Unary::log: return with([](F32 x) { return math::log(x); });
+        case Unary::rsqrt: return with([](F32 x) { return 1.0F / vsqrtq_f32(x); });
+        case Unary::reciprocal: return with([](F32 x) { return 1.0F / x; });
+        case Unary::neg: return with([](F32 x) { return -x; });
+        case Unary::sin: return with([](F32 x) { return math::sin(x); });
+        case Unary::erf: return with([](F32 x) { return math::erf(x); });
+        case Unary::round: return with([](F32 x) { return vrndnq_f32(x); });
+        case Unary::floor: return with([](F32 x) { return vrndmq_f32(x); });
+        case Unary::ceil: break;
+    }
+    return with([](F32 x) { return vrndpq_f32(x); });
+}
+
+template <class Lanes>
+OperationPtr compare_as(Context& context, const backends::Comparison& plan) {
+    const int32_t if_less = plan.if_less ? 1 : 0;
+    const int32_t if_equal = plan.if_equal ? 1 : 0;
+    const int32_t negated = plan.negated ? 1 : 0;
+    return elementwise<Lanes>(
+        context, plan.output.shape(), {plan.left, plan.right}, {plan.output},
+        [=](Lanes x, Lanes y) { return (((x < y) & if_less) | ((x == y) & if_equal)) ^ negated; });
+}
+
+OperationPtr compare(Context& context, const backends::Comparison& plan) {
+    return holds_integers(plan.left) ? compare_as<S32>(context, plan) : compare_as<F32>(context, plan);
+}
+
+/// The elements as integers of their size, which pass through lanes unchanged.
+Operand as_bits(const Tensor& tensor) {
+    const int64_t size = tensor.element_size();
+    Operand operand(tensor);
+    operand.encoding = {size == 4 ? ASSAY_S32 : size == 2 ? ASSAY_S16 : ASSAY_U8};
+    return operand;
+}
+
+OperationPtr select(Context& context, const backends::Select& plan) {
+    return elementwise<Mask>(
+        context, plan.output.shape(), {as_bits(plan.input1), as_bits(plan.input2), plan.condition},
+        {as_bits(plan.output)},
+        [](Mask x, Mask y, Mask condition) { return vbslq_u32(vceqzq_u32(condition), y, x); });
+}
+
+OperationPtr cast(Context& context, const backends::Cast& plan) {
+    const Dims shape = plan.output.shape();
+    Operand output(plan.output);
+    output.encoding.wraps = plan.wraps;
+    if (plan.input.is_float() == plan.output.is_float()) {
+        return elementwise<Mask>(context, shape, {plan.input}, {output}, [](Mask bits) { return bits; });
+    }
+    if (plan.input.is_float()) {
+        return elementwise(context, shape, {plan.input}, {output}, [](F32 x) { return vcvtq_s32_f32(x); });
+    }
+    return elementwise<S32>(context, shape, {plan.input}, {output}, [](S32 x) { return vcvtq_f32_s32(x); });
+}
+
+const bool registered = Operators::add(&binary) && Operators::add(&unary) && Operators::add(&compare) &&
+                        Operators::add(&select) && Operators::add(&cast);
+
+}  // namespace
+}  // namespace assay::neon

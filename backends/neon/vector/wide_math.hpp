@@ -1,0 +1,15 @@
+// Math functions on four floats that need doubles inside. NaN, infinities and zeros behave as in C's
+// <math.h>.
+#pragma once
+
+#include "assay/backends/neon/vector/lanes.hpp"
+
+namespace assay::neon::math {
+
+/// Within 1 ULP, however large the argument.
+F32 sin(F32 x);
+
+/// Within 2 ULP.
+F32 pow(F32 x, F32 y);
+
+}  // namespace assay::neon::math
