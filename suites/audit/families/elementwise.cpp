@@ -1,4 +1,5 @@
 // ArithmeticAddition and PixelWiseMultiplication.
+#include "assay/suites/audit/families/broadcast.hpp"
 #include "assay/suites/audit/families/sums.hpp"
 #include "assay/suites/audit/needs.hpp"
 
@@ -8,20 +9,6 @@ namespace {
 const Operators addition{"ArithmeticAddition"};
 const Operators multiplication{"PixelWiseMultiplication"};
 const Operators both{addition[0], multiplication[0]};
-
-/// The values of an input, repeated to the output's shape.
-Values broadcast(const Values& values, const Shape& shape, const Shape& output) {
-    Shape strides(output.size());
-    int64_t stride = 1;
-    for (size_t depth = 1; depth <= shape.size(); ++depth) {
-        const int64_t size = shape[shape.size() - depth];
-        strides[output.size() - depth] = size == 1 ? 0 : stride;
-        stride *= size;
-    }
-    Values all(element_count(output));
-    for_each_offset(output, strides, [&](int64_t index, int64_t offset) { all[index] = values[offset]; });
-    return all;
-}
 
 /// Gives function(x, y) of real values, or of stored values less their zero points.
 template <class Function>
@@ -108,23 +95,6 @@ std::vector<Variant> in_each_requantization(void (*compute)(Run&, Requantization
     return all;
 }
 
-bool broadcasts(const Call& call) {
-    return call["input1"].count() != call["input2"].count() ||
-           call["input1"].count() != call["output"].count();
-}
-
-/// Right only where the smaller input lacks just leading axes.
-void broadcast_by_repeating(Run& run) {
-    for (const size_t index : {0, 1}) {
-        const Tensor& input = run.input(index);
-        Tensor repeated({input.type(), run.call["output"].shape, input.desc().quantization});
-        for (int64_t at = 0; at < repeated.count(); ++at) {
-            repeated.set_bits(at, input.bits(at % input.count()));
-        }
-        run.set_input(index, std::move(repeated));
-    }
-}
-
 double plus(const Machine& m, double x, double y, double /*scale*/) {
     return m.add(x, y);
 }
@@ -144,7 +114,7 @@ Variant in_integers(void (*compute)(Run&)) {
 bool register_all() {
     register_faults(
         both,
-        {{.name = "wrong-broadcast", .where = broadcasts, .run = broadcast_by_repeating},
+        {wrong_broadcast(),
          word_mistaken("integers-wrap-for-saturate", {takes_integers}, "overflow", "saturate", "wrap"),
          word_mistaken("integers-saturate-for-wrap", {takes_integers}, "overflow", "wrap", "saturate")});
     register_faults(

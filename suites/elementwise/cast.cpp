@@ -1,0 +1,49 @@
+#include "assay/datasets/common.hpp"
+#include "assay/datasets/shapes.hpp"
+#include "assay/suites/common/only_fill.hpp"
+
+namespace assay::suites {
+namespace {
+
+using namespace datasets;
+
+void build(const Row& row, CallBuilder& call) {
+    call.input("input", row["input"].shape());
+    call.output("output", {.type = row["to"].type()});
+}
+
+void define(Suite& suite) {
+    const std::vector<DataType> all{f32, f16, u8, s8, s16, s32};
+    const Dataset types = make("type", all);
+    const Dataset plain = combine(types, make("to", all));
+    const Dataset wrapping =
+        rows({"type=U8:to=S8", "type=S8:to=U8", "type=S16:to=U8", "type=S16:to=S8", "type=S32:to=U8",
+              "type=S32:to=S8", "type=S32:to=S16", "type=F32:to=U8", "type=F16:to=S8"});
+    const Dataset casts = concat(plain, combine(wrapping, rows({"overflow=wrap"})));
+    const Dataset tails = tail_shapes("input");
+
+    suite.check("RunSmall", Mode::both, cycle(combine(casts, rows({"input=2x3x43"})), memory_layouts()));
+    suite.check("Tails", Mode::both, cycle(concat(plain, casts), tails, memory_layouts()));
+    suite.check("RunProduct", Mode::nightly, pairwise(casts, tails, memory_layouts()));
+    only_fill(
+        suite.check("EveryInput", Mode::nightly,
+                    combine(filter(casts, [](const Row& row) { return info(row["type"].type()).size == 2; }),
+                            rows({"input=256x256"}))),
+        "bit-patterns");
+    only_fill(suite.check("RunLarge", Mode::nightly,
+                          rows({"type=F32:to=F16:input=1x128x3072", "type=U8:to=F32:input=1x224x224x3",
+                                "type=S32:to=F16:input=70001x3"})),
+              "uniform");
+
+    suite.infers("Configuration", cycle(types, rows({"input=2x3x5:to=F16", "input=scalar:to=S32"})));
+    suite.refuses(
+        "Refuse",
+        concat(combine(types, rows({"input=3x5:to=F32:output.shape=15"})),
+               rows({"type=F32:input=3x5:to=QASYMM8", "type=U8:input=3x5:to=F32:input.type=QASYMM8"})));
+}
+
+const bool registered =
+    register_suite({"Cast", {Parameter::shape("input"), Parameter::type("to")}, build}, define);
+
+}  // namespace
+}  // namespace assay::suites

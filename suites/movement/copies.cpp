@@ -1,0 +1,95 @@
+// Permute, Reshape, Pad, StridedSlice and Tile: the operators whose fixture is one shape.
+#include "assay/datasets/network_movement.hpp"
+#include "assay/suites/movement/moves.hpp"
+
+namespace assay::suites {
+namespace {
+
+using namespace datasets;
+
+void define_permute(Suite& suite) {
+    define_moves(suite,
+                 {.small = rows({"input=3x17", "input=35x2:perm=1x0", "input=2x3x19:perm=1x0x2",
+                                 "input=4x4x4:perm=1x2x0", "input=2x9x3x5:perm=0x2x3x1",
+                                 "input=2x3x5x16:perm=0x-1x1x-2", "input=2x3x8:perm=0x1x2", "input=15x2x1x3",
+                                 "input=2x3x2x3x2x3:perm=4x2x0x5x3x1", "input=7", "input=scalar"}),
+                  .large = concat(network_permutes(), rows({"input=3x70001"})),
+                  .invalid = rows({"input=3x3:perm=0x0", "input=3x3:perm=0x2", "input=3x3:perm=-3x1",
+                                   "input=3x3x1:perm=1x0", "input=3x3:perm=1x-1",
+                                   "input=3x3:input.type=S16:output.type=S16"})});
+}
+
+void define_reshape(Suite& suite) {
+    define_moves(
+        suite,
+        {.small = rows({"input=2x3x17:shape=6x17", "input=2x5x7:shape=0x-1", "input=2x3x19:shape=3x2x0",
+                        "input=4x9:shape=9x4", "input=3x16:shape=-1", "input=45:shape=3x-1x15",
+                        "input=7x1:shape=1x7x1", "input=2x3x2x2x3x2:shape=3x2x3x2x4",
+                        "input=3x8:shape=2x1x4x3", "input=1x1:shape=scalar", "input=scalar:shape=1x-1"}),
+         .large = concat(network_reshapes(), rows({"input=70001x3:shape=3x-1:memory=padded"})),
+         .invalid = rows({"input=3x4:shape=5x2", "input=3x4:shape=-1x5", "input=3x4:shape=-1x-1",
+                          "input=3x4:shape=-3x-4", "input=12:shape=12x0", "input=3x4:shape=scalar"})});
+}
+
+void define_pad(Suite& suite) {
+    const Dataset modes = make("mode", {"constant", "edge", "reflect", "symmetric"});
+    const Dataset any_mode = rows(
+        {"input=3x17:pads=1x2x2x0", "input=2x3x5:pads=0x2x4x1x1x0", "input=2x3x2x9:pads=1x0x1x3x0x2x0x4"});
+    const Dataset others = rows({"input=3x4:pads=0x17x1x2:value=1.3", "input=2x7:pads=2x1x0x8:value=-70000",
+                                 "input=15:pads=0x1:value=2.5", "input=2x1:pads=3x5x1x9:mode=edge",
+                                 "input=2x8:pads=2x8x1x8:mode=symmetric", "input=3x3:pads=0x0x0x0",
+                                 "input=2x2x2x2x3:pads=1x0x0x1x0x0x1x0x0x1:value=-1e-5"});
+    define_moves(
+        suite, {.small = concat(combine(any_mode, modes), others),
+                .large = concat(network_pads(), rows({"input=70001x2:pads=3x1x70000x1:mode=reflect"})),
+                .invalid = rows({"input=3x4:pads=1x1", "input=3x4:pads=0x-1x0x1",
+                                 "input=3x4:pads=3x0x0x0:mode=reflect", "input=3x4:pads=0x0x0x4:mode=reflect",
+                                 "input=3x4:pads=0x5x0x0:mode=symmetric", "input=3x4:pads=0x0x0x0x0x0"})});
+}
+
+void define_slice(Suite& suite) {
+    define_moves(
+        suite,
+        {.small = rows(
+             {"input=4x21:starts=1x2:ends=4x19", "input=3x40:starts=1:ends=1000:axes=1:steps=2",
+              "input=2x33:starts=-1:ends=-1000:axes=-1:steps=-1",
+              "input=5x4x9:starts=-4x1:ends=-1x3:axes=2x0", "input=7x5x16:starts=1000x0:ends=1x5:steps=-2x3",
+              "input=3x30:starts=-1000x28:ends=2x-29:steps=1x-4",
+              "input=3x4x3x4x5:starts=2x0x1x3x1:ends=0x4x3x-5x4:steps=-1x2x1x-3x1",
+              "input=3x8:starts=1:ends=2147483647:steps=2147483647", "input=2x15:starts=scalar:ends=scalar",
+              "input=5x3:starts=-1000:ends=-1000:steps=-1", "input=9:starts=4:ends=8"}),
+         .large = concat(network_slices(), rows({"input=140003x3:starts=-1x1:ends=0x3:steps=-2x1"})),
+         .invalid = combine(rows({"input=3x4"}),
+                            rows({"starts=0:ends=2:steps=0", "starts=2:ends=2", "starts=0:ends=2:steps=-1",
+                                  "starts=0x0:ends=2", "starts=0:ends=2:axes=2",
+                                  "starts=0x0:ends=3x4:axes=1x-1", "starts=0:ends=3:steps=1x1"}))});
+    // Takes every element that lies next to a gap.
+    suite.check("Reversed", Mode::both,
+                combine(movement_types(), rows({"input=3x9:starts=-1:ends=-10:axes=1:steps=-1"}),
+                        make("memory", {"padded", "strided"})));
+}
+
+void define_tile(Suite& suite) {
+    define_moves(
+        suite, {.small = rows({"input=2x7:repeats=2x3", "input=3x17:repeats=2x1", "input=3x1:repeats=1x33",
+                               "input=1x9:repeats=4x1", "input=2x4:repeats=1x4", "input=2x3x5:repeats=3x2x3",
+                               "input=3:repeats=5", "input=2x8:repeats=1x1", "input=2x1x2x3:repeats=2x3x1x2",
+                               "input=2x3x16:repeats=1x2x2", "input=scalar:repeats=scalar"}),
+                .large = rows({"input=1x3:repeats=70001x1", "input=2x257:repeats=3x259"}),
+                .invalid = combine(rows({"input=3x4"}),
+                                   rows({"repeats=2", "repeats=1x1x1", "repeats=0x1", "repeats=1x-1"}))});
+}
+
+bool register_copy(const std::string& op, void (*define)(Suite&)) {
+    const auto build = [](const Row& row, CallBuilder& call) {
+        output_like(call, call.input("input", row["input"].shape()));
+    };
+    return register_suite({op, {Parameter::shape("input")}, build}, define);
+}
+
+const bool registered = register_copy("Permute", define_permute) &&
+                        register_copy("Reshape", define_reshape) && register_copy("Pad", define_pad) &&
+                        register_copy("StridedSlice", define_slice) && register_copy("Tile", define_tile);
+
+}  // namespace
+}  // namespace assay::suites
