@@ -1,5 +1,6 @@
 #include "assay/suites/audit/audit.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <iostream>
 
@@ -93,6 +94,9 @@ private:
         Selection selection(backends, criteria_);
         if (selection.size() == 0) {
             throw InputError(why_empty(criteria_));
+        }
+        if (std::ranges::none_of(selection.entries(), &Test::has_operator, &Selection::Entry::test)) {
+            throw InputError("only graphs are selected, and faults are planted in single operators");
         }
         return selection;
     }

@@ -138,23 +138,23 @@ void add_cell(const TextFile& file, const Cell& cell, const Fixture& fixture,
                   join(names, ", ")));
 }
 
-/// A data case has no type and no parameters to check, so its name is taken as it is if a suite has it.
-std::optional<std::string> data_case_in(const TextFile& file, const std::vector<Cell>& row) {
+/// A data or graph case has no parameters to check, so its name is taken as it is if a suite has it.
+std::optional<std::string> case_without_operator(const TextFile& file, const std::vector<Cell>& row) {
     if (row.size() != 1 || !equal_ignoring_case(row[0].column.text, "case")) {
         return std::nullopt;
     }
-    const std::string prefix = std::string(host_backend) + "/";
-    std::string_view name = trim(row[0].value.text);
-    name.remove_prefix(equal_ignoring_case(name.substr(0, prefix.size()), prefix) ? prefix.size() : 0);
-    const auto has_it = [&](const TestPtr& test) {
-        return test->kind == Test::Kind::data &&
-               name.substr(0, name.find('@')) == test->fixture->op + "/" + test->name;
-    };
-    if (std::none_of(registered_tests().begin(), registered_tests().end(), has_it)) {
-        return std::nullopt;
+    const std::string whole(trim(row[0].value.text));
+    for (const std::string& name : {whole, whole.substr(whole.find('/') + 1)}) {
+        const auto has_it = [&](const TestPtr& test) {
+            return !test->has_operator() && name.starts_with(test->fixture->op + "/") &&
+                   name.substr(0, name.find('@')).ends_with("/" + test->name);
+        };
+        if (std::any_of(registered_tests().begin(), registered_tests().end(), has_it)) {
+            const TestPtr test = read_at(file, row[0].value.offset, [&] { return test_for_name(name); });
+            return test->kind == Test::Kind::data ? std::string(host_backend) + "/" + name : whole;
+        }
     }
-    read_at(file, row[0].value.offset, [&] { return test_for_name(name); });
-    return prefix + std::string(name);
+    return std::nullopt;
 }
 
 }  // namespace
@@ -168,7 +168,7 @@ void CaseList::add(const std::vector<Cell>& row, size_t offset) {
     if (result_.names.size() == most_cases) {
         file_.fail(offset, fmt::format("a file may hold at most {} cases", most_cases));
     }
-    if (const std::optional<std::string> name = data_case_in(file_, row)) {
+    if (const std::optional<std::string> name = case_without_operator(file_, row)) {
         result_.names.push_back(*name);
         return;
     }

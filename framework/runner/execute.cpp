@@ -1,5 +1,6 @@
 #include "assay/framework/runner/execute.hpp"
 
+#include "assay/framework/graph/check_graph.hpp"
 #include "assay/framework/judge/layout.hpp"
 
 namespace assay {
@@ -27,7 +28,7 @@ bool Execution::went_well(const Answer& answer, std::string_view step) const {
 void execute(PreparedCase& prepared, Device& device, const Profile& profile, const RunOptions& options,
              CaseResult& result) {
     Execution execution{prepared, device, profile, options, result, prepared.call()};
-    if (!prepared.which().test().body) {
+    if (prepared.which().test().has_operator()) {
         lay_out(execution.call, parse_memory_layout(prepared.which().row()["memory"].text()), device.info());
     }
     switch (prepared.which().test().kind) {
@@ -36,6 +37,7 @@ void execute(PreparedCase& prepared, Device& device, const Profile& profile, con
         case Test::Kind::accept: check_acceptance(execution); break;
         case Test::Kind::refuse: check_refusal(execution); break;
         case Test::Kind::data: check_data(execution); break;
+        case Test::Kind::graph: graph::check_graph(execution); break;
     }
     device.release();
 }

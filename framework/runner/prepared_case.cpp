@@ -20,7 +20,7 @@ int64_t elements_of(const Call& call) {
 
 PreparedCase::PreparedCase(Case which, uint64_t seed)
     : case_(std::move(which)),
-      call_(case_.test().body ? Call() : call_of(case_, seed)),
+      call_(case_.test().has_operator() ? call_of(case_, seed) : Call()),
       random_(case_.random(seed)),
       is_small_(elements_of(call_) <= most_elements_kept) {}
 

@@ -162,8 +162,9 @@ private:
 
     CaseResult run_case(const Case& which, std::optional<PreparedCase>& prepared, uint32_t backend) {
         const std::string& backend_name = run_.backends[backend].name;
+        const bool has_type = !which.test().body && which.row().find("type") != nullptr;
         CaseResult result{backend_name + "/" + which.name(), backend_name, which.test().fixture->op,
-                          which.test().body ? "" : to_string(which.type())};
+                          has_type ? to_string(which.type()) : ""};
         result.expected = which.test().expectation(which.row(), backend_name);
         if (result.expected && result.expected->status == Status::skipped) {
             result.status = Status::skipped;

@@ -43,11 +43,11 @@ std::shared_ptr<const Fixture> fixture_named(const std::string& op) {
 }
 
 /// A row may hold a user's objects, which no text can bring back, so it is looked up rather than parsed.
-std::optional<Test> find_data_case(std::string_view name) {
+std::optional<Test> find_case_without_operator(std::string_view name) {
     static const auto listed_cases = [] {
         std::map<std::string, std::pair<const Test*, size_t>, std::less<>> all;
         for (const TestPtr& test : registered_tests()) {
-            for (size_t row = 0; test->kind == Test::Kind::data && row < test->rows.size(); ++row) {
+            for (size_t row = 0; !test->has_operator() && row < test->rows.size(); ++row) {
                 all[Case(*test, test->rows[row]).name()] = {test.get(), row};
             }
         }
@@ -75,7 +75,8 @@ Test parse_test(std::string_view name) {
 
     Test test{fixture, join({path.begin() + 3, path.end()}, "/"), Test::Kind::run, Mode::both, table({})};
     for (const TestPtr& listed_test : registered_tests()) {
-        if (listed_test->fixture->op == fixture->op && listed_test->name == test.name && !listed_test->body) {
+        if (listed_test->fixture->op == fixture->op && listed_test->name == test.name &&
+            listed_test->has_operator()) {
             test = *listed_test;
             test.mode = Mode::both;
         }
@@ -87,12 +88,21 @@ Test parse_test(std::string_view name) {
 }  // namespace
 
 Case::Case(const Test& test, const Row& given) : test_(&test) {
-    if (test.kind != Test::Kind::data) {
+    if (test.has_operator()) {
         read_parameters(given);
         return;
     }
     row_ = given;
-    name_ = test.fixture->op + "/" + test.name + (given.cells().empty() ? "" : "@") + given.text();
+    std::string path = test.fixture->op + "/";
+    Row spelled;
+    for (const Row::Cell& cell : given.cells()) {
+        if (test.kind == Test::Kind::graph && cell.column == "type") {
+            path += std::string(info(type()).path) + "/";
+        } else {
+            spelled.add(cell.column, cell.value);
+        }
+    }
+    name_ = path + test.name + (spelled.cells().empty() ? "" : "@") + spelled.text();
 }
 
 void Case::read_parameters(const Row& given) {
@@ -131,8 +141,8 @@ void Case::read_parameters(const Row& given) {
 }
 
 TestPtr test_for_name(std::string_view name) {
-    if (std::optional<Test> data_case = find_data_case(name)) {
-        return std::make_shared<const Test>(std::move(*data_case));
+    if (std::optional<Test> listed_case = find_case_without_operator(name)) {
+        return std::make_shared<const Test>(std::move(*listed_case));
     }
     try {
         auto test = std::make_shared<const Test>(parse_test(name));

@@ -31,8 +31,8 @@ private:
 };
 
 /// A test with just the case of this name, which has no backend in front and need not be in any suite. It is
-/// of the kind of the registered test of the same name, and otherwise runs. A data case must be listed.
-/// Throws InputError.
+/// of the kind of the registered test of the same name, and otherwise runs. A data or graph case must be
+/// listed. Throws InputError.
 TestPtr test_for_name(std::string_view name);
 
 }  // namespace assay

@@ -59,6 +59,12 @@ Test& Suite::check(const std::string& name, Mode mode, const Dataset& rows, Data
     return test;
 }
 
+Test& Suite::check_graph(const std::string& name, Mode mode, const Dataset& rows, GraphBody body) {
+    Test& test = add(name, Test::Kind::graph, mode, rows);
+    test.build_graph = std::move(body);
+    return test;
+}
+
 Test& Suite::infers(const std::string& name, const Dataset& rows) {
     return add(name, Test::Kind::infer, Mode::both, rows);
 }
@@ -72,11 +78,11 @@ Test& Suite::refuses(const std::string& name, const Dataset& rows) {
 }
 
 Test& Suite::add(const std::string& name, Test::Kind kind, Mode mode, const Dataset& rows) {
-    if (kind != Test::Kind::data && !fixture_->build) {
+    const auto test = std::make_shared<Test>(Test{fixture_, prefix_ + name, kind, mode, rows});
+    if (test->has_operator() && !fixture_->build) {
         throw std::logic_error("the data suite " + fixture_->op + " has no operator, so " + name +
                                " needs a body");
     }
-    const auto test = std::make_shared<Test>(Test{fixture_, prefix_ + name, kind, mode, rows});
     tests_->push_back(test);
     return *test;
 }

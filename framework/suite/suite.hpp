@@ -9,6 +9,10 @@
 
 namespace assay {
 
+namespace graph {
+class Graph;
+}
+
 enum class Mode { precommit = 1, nightly = 2, both = 3 };
 
 /// The backend of data cases, and of no others.
@@ -17,6 +21,8 @@ inline constexpr std::string_view host_backend = "Host";
 /// The work of a data case, which checks with `expect` and `validate`. The stream follows the seed and the
 /// name.
 using DataBody = std::function<void(const Row&, const Random&)>;
+/// Puts the layers of a graph case into an empty graph.
+using GraphBody = std::function<void(const Row&, graph::Graph&)>;
 /// Chooses among the cases of a test. An empty one chooses all.
 using CaseFilter = std::function<bool(const Row&, std::string_view backend)>;
 
@@ -33,7 +39,7 @@ struct Fixture {
     std::vector<Parameter> all_parameters() const;
 };
 
-/// Rows that are checked in the same way. Except in a data test, each has a column `type`.
+/// Rows that are checked in the same way. In a test of one operator, each has a column `type`.
 struct Test {
     enum class Kind {
         run,     ///< The outputs are judged.
@@ -41,6 +47,7 @@ struct Test {
         accept,  ///< The backend must find the call valid, without running it.
         refuse,  ///< The backend must find the call invalid.
         data,    ///< `body` runs.
+        graph,   ///< Each layer that `build_graph` gives is judged on the outputs of those before it.
     };
 
     std::shared_ptr<const Fixture> fixture;
@@ -57,6 +64,10 @@ struct Test {
     /// The rows come from ACL's suite and are kept as they are, even where they are weak.
     bool inherited = false;
     DataBody body;
+    GraphBody build_graph;
+
+    /// Each case is one call of the fixture's operator.
+    bool has_operator() const { return kind != Kind::data && kind != Kind::graph; }
 
     /// These cases are skipped, which is no failure even under --fail-on-skip.
     Test& disable(std::string reason, CaseFilter which = {});
@@ -84,6 +95,7 @@ public:
     /// Each adds a test of one kind, and returns it so that its other fields can be set.
     Test& check(const std::string& name, Mode mode, const Dataset& rows);
     Test& check(const std::string& name, Mode mode, const Dataset& rows, DataBody body);
+    Test& check_graph(const std::string& name, Mode mode, const Dataset& rows, GraphBody body);
     Test& infers(const std::string& name, const Dataset& rows);
     Test& accepts(const std::string& name, const Dataset& rows);
     Test& refuses(const std::string& name, const Dataset& rows);
@@ -100,7 +112,7 @@ private:
 /// the tests are first needed.
 bool register_suite(Fixture fixture, std::function<void(Suite&)> define);
 
-/// The same for a suite that has only data tests, and so needs no operator.
+/// The same for a suite that has only data tests or graphs, and so needs no operator.
 bool register_data_suite(std::string name, std::function<void(Suite&)> define);
 
 /// The tests of all registered suites, by operator.

@@ -59,6 +59,9 @@ std::optional<std::string> Subject::exemption(const Variant& fault, const Profil
 std::vector<Subject> subjects_of(const Selection& selection) {
     Subjects by_name;
     for (const Selection::Entry& entry : selection.entries()) {
+        if (!entry.test->has_operator()) {
+            continue;
+        }
         Sketch made = sketch(*entry.test, entry.test->rows[entry.row]);
         const DataType type = made.row["type"].type();
         Subject& subject =

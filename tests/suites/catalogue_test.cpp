@@ -50,7 +50,9 @@ TEST(Catalogue, PrecommitRunsEveryTypeInEveryLayout) {
 TEST(Catalogue, EveryOperatorIsInferredAndRefusedAndNoneStatesATolerance) {
     std::map<std::string, std::set<assay::Test::Kind>> kinds;
     for (const TestPtr& test : registered_tests()) {
-        kinds[test->fixture->op].insert(test->kind);
+        if (test->has_operator()) {
+            kinds[test->fixture->op].insert(test->kind);
+        }
         EXPECT_FALSE(test->tolerance) << test->fixture->op << "/" << test->name;
     }
     for (const auto& [op, found] : kinds) {
