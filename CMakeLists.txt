@@ -4,6 +4,7 @@ project(assay VERSION 0.1.0 LANGUAGES C CXX
 
 option(ASSAY_TARGET_ONLY "Build only what runs beside a device: the worker and the plug-ins" OFF)
 option(ASSAY_TESTS "Build the tests of assay itself" ${PROJECT_IS_TOP_LEVEL})
+option(ASSAY_ONNX "Read ONNX models, if ONNX and protobuf are installed" ON)
 option(ASSAY_WERROR "Treat the compiler's warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

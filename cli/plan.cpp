@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <mutex>
 #include <set>
 
@@ -46,6 +47,10 @@ Criteria with_usual_names(Criteria criteria, const std::vector<std::string>& bac
         }
     }
     return criteria;
+}
+
+bool is_named(const BackendChoice& choice) {
+    return choice.required && choice.spec.name != host_backend;
 }
 
 }  // namespace
@@ -94,12 +99,21 @@ std::vector<std::string> Plan::busy_backends() const {
     return names;
 }
 
-Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Purpose purpose) {
+Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Purpose purpose,
+               const OwnCases* own) {
     std::vector<BackendChoice> choices;
     std::vector<Backend> backends;
     std::vector<std::string> names;
     std::vector<std::string> absences;
-    for (const BackendChoice& choice : options.choose(criteria.names)) {
+    const std::vector<BackendChoice> wanted = options.choose(criteria.names);
+    if (own != nullptr && std::ranges::none_of(wanted, is_named)) {
+        for (const Backend& backend : own->default_backends) {
+            backends.push_back(backend);
+            choices.push_back({{.name = backend.name}});
+            names.push_back(backend.name);
+        }
+    }
+    for (const BackendChoice& choice : wanted) {
         try {
             Backend backend{choice.spec.name};
             if (purpose == Plan::Purpose::run || !choice.required) {
@@ -121,7 +135,9 @@ Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Pu
     }
 
     check_case_file_backends(criteria, names);
-    Plan plan{std::move(choices), std::move(backends), Selection(names, with_usual_names(criteria, names))};
+    const Criteria usual = with_usual_names(criteria, names);
+    Plan plan{std::move(choices), std::move(backends),
+              own != nullptr ? Selection(names, usual, own->tests) : Selection(names, usual)};
     if (plan.selection.size_of_all_shards() == 0) {
         absences.insert(absences.begin(), why_empty(criteria));
         throw InputError(join(absences, "; "));

@@ -28,9 +28,17 @@ struct Plan {
     std::vector<std::string> busy_backends() const;
 };
 
+/// Cases that take the place of the registered suites.
+struct OwnCases {
+    std::vector<TestPtr> tests;
+    /// Backends of this process that run beside the default ones, but not beside any that the user names.
+    std::vector<Backend> default_backends;
+};
+
 /// Leaves out, with a notice, a backend that is unavailable and that the user did not name. Throws InputError
 /// if a named one is unavailable, if any crashes or hangs on starting, or if nothing is selected in any
 /// shard.
-Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Purpose purpose);
+Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Purpose purpose,
+               const OwnCases* own = nullptr);
 
 }  // namespace assay::cli

@@ -46,6 +46,13 @@ std::optional<uint32_t> take_backend(std::string_view& name, const std::vector<s
     return std::nullopt;
 }
 
+/// Lets a case run on one more backend, or on all.
+void want(std::vector<bool>& wanted, std::optional<uint32_t> backend) {
+    for (uint32_t each = 0; each < wanted.size(); ++each) {
+        wanted[each] = wanted[each] || backend.value_or(each) == each;
+    }
+}
+
 }  // namespace
 
 Selection::Selection(std::vector<std::string> backends, const Criteria& criteria)
@@ -64,16 +71,25 @@ Selection::Selection(std::vector<std::string> backends, const Criteria& criteria
             tests_.push_back(std::move(test));
             wanted.emplace_back(backends_.size(), false);
         }
-        for (uint32_t each = 0; each < backends_.size(); ++each) {
-            wanted[found->second][each] = wanted[found->second][each] || backend.value_or(each) == each;
-        }
+        want(wanted[found->second], backend);
     }
     select(criteria, wanted);
 }
 
 Selection::Selection(std::vector<std::string> backends, const Criteria& criteria, std::vector<TestPtr> tests)
     : backends_(std::move(backends)), tests_(std::move(tests)) {
-    select(criteria, {});
+    std::vector<std::vector<bool>> wanted;
+    for (std::string_view name : criteria.names) {
+        const std::optional<uint32_t> backend = take_backend(name, backends_);
+        const auto found = std::ranges::find_if(
+            tests_, [&](const TestPtr& test) { return test->rows.size() == 1 && name_of(*test, 0) == name; });
+        if (found == tests_.end()) {
+            throw InputError("there is no case '" + std::string(name) + "'");
+        }
+        wanted.resize(tests_.size(), std::vector<bool>(backends_.size(), false));
+        want(wanted[found - tests_.begin()], backend);
+    }
+    select(criteria, wanted);
 }
 
 void Selection::select(const Criteria& criteria, const std::vector<std::vector<bool>>& wanted) {

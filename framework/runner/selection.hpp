@@ -45,7 +45,7 @@ public:
 
     /// Selects from the registered suites. Throws InputError for a bad name.
     Selection(std::vector<std::string> backends, const Criteria& criteria);
-    /// Selects from these tests.
+    /// Selects from these tests. Each of `criteria.names` must be that of a test with one row.
     Selection(std::vector<std::string> backends, const Criteria& criteria, std::vector<TestPtr> tests);
 
     const std::vector<std::string>& backends() const { return backends_; }

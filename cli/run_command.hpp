@@ -1,0 +1,39 @@
+// What the commands that run cases and report them have in common.
+#pragma once
+
+#include "assay/cli/command.hpp"
+#include "assay/cli/execution_options.hpp"
+#include "assay/cli/outputs.hpp"
+#include "assay/cli/plan.hpp"
+
+namespace assay::cli {
+
+/// By itself, `assay run`.
+class RunCommand : public Command {
+public:
+    void declare(Options& options) override;
+    report::Verdict run(const Invocation& invocation) override;
+
+protected:
+    /// Null for the registered suites.
+    virtual std::unique_ptr<OwnCases> own_cases(uint64_t /*seed*/) const { return nullptr; }
+    /// What stands between the program and --case in the command that runs a case again.
+    virtual std::vector<std::string> own_arguments() const { return {}; }
+
+private:
+    report::Verdict list_tests(uint64_t seed) const;
+    Plan plan_or_report(uint64_t seed) const;
+    RunRecord run_plan(const Plan& plan, const RunOptions& options, const std::string& program,
+                       report::Log& log) const;
+    void publish(RunRecord& record, report::Log& log) const;
+    std::string rerun_ending(const BackendChoice& choice) const;
+
+    Criteria criteria_;
+    BackendOptions backends_;
+    ExecutionOptions execution_;
+    Outputs outputs_;
+    report::Gate gate_;
+    bool list_tests_ = false;
+};
+
+}  // namespace assay::cli

@@ -1,0 +1,120 @@
+#include "assay/formats/onnx/data_cases.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "assay/formats/onnx/translation.hpp"
+#include "assay/framework/core/error.hpp"
+#include "assay/framework/graph/reference_device.hpp"
+
+namespace assay::formats::onnx {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int deepest = 3;
+constexpr std::string_view set_prefix = "test_data_set_";
+
+/// That of ONNX's own test runner, which adds the two limits where we take the larger.
+const Tolerance onnx_tolerance = Tolerance::rel(1e-3) | Tolerance::abs(1e-7);
+
+std::vector<fs::path> subfolders(const fs::path& folder) {
+    std::vector<fs::path> found;
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+        if (std::error_code ignored; entry.is_directory(ignored)) {
+            found.push_back(entry.path());
+        }
+    }
+    if (error) {
+        throw InputError(folder.string() + ": cannot be read: " + error.message());
+    }
+    std::ranges::sort(found);
+    return found;
+}
+
+Data read_numbered(const fs::path& set, const std::string& kind, size_t index, const Declaration& declared) {
+    // The file of a sequence or an optional is another message.
+    require(type_of(declared.element).has_value(), "a tensor is " + name_of(declared.element));
+    Data data = read_tensor(set / (kind + "_" + std::to_string(index) + ".pb"));
+    require(data.tensor != nullptr, "'" + declared.name + "' is too large, or not of its declared type");
+    return data;
+}
+
+/// Throws Refusal.
+graph::Graph graph_of(const Model& model, const fs::path& set) {
+    Translation translation(model, true);
+    for (size_t index = 0; index < model.inputs.size(); ++index) {
+        translation.define(model.inputs[index].name, read_numbered(set, "input", index, model.inputs[index]),
+                           false);
+    }
+    for (const Node& node : model.nodes) {
+        if (const std::optional<std::string> obstacle = translation.add(node)) {
+            throw Refusal(*obstacle);
+        }
+    }
+    require(!translation.graph().layers().empty(), "it leaves no work for a backend");
+    require(!model.outputs.empty(), "it has no output");
+    for (size_t index = 0; index < model.outputs.size(); ++index) {
+        const Declaration& output = model.outputs[index];
+        const Data data = read_numbered(set, "output", index, output);
+        require(!data.is_saturated, "'" + output.name + "' needs more than 32 bits");
+        translation.graph().expect({output.name, translation.wire(output.name), data.tensor,
+                                    is_float(data.tensor->type()) ? onnx_tolerance : Tolerance()});
+    }
+    return std::move(translation.graph());
+}
+
+/// docs/onnx.md has the evidence. The references must go on differing, and no backend is asked.
+void mark_wrong_data(Test& test) {
+    if (fs::path(test.name).filename() == "test_resize_downsample_scales_linear_align_corners") {
+        const std::string reason = "ONNX's expected output does not align the corners";
+        test.expect_failure(reason, [](const Row& /*row*/, std::string_view backend) {
+            return backend == graph::reference_backend().name;
+        });
+        test.disable(reason);
+    }
+}
+
+void add_case(Suite& suite, const std::string& name, const Model& model, const fs::path& set) {
+    const std::string number = set.filename().string().substr(set_prefix.size());
+    Test& test = suite.check_graph(name, Mode::both,
+                                   number == "0" ? rows({""}) : make("set", {name_part(number)}), {});
+    try {
+        test.build_graph = [made = graph_of(model, set)](const Row& /*row*/, graph::Graph& graph) {
+            graph = made;
+        };
+        mark_wrong_data(test);
+    } catch (const Refusal& refusal) {
+        test.disable(refusal.what());
+    }
+}
+
+void add_folder(Suite& suite, const fs::path& folder, const fs::path& relative, int depth) {
+    std::optional<Model> model;
+    for (const fs::path& inner : subfolders(folder)) {
+        if (inner.filename().string().starts_with(set_prefix)) {
+            if (!model) {
+                model = read_model(folder / "model.onnx");
+            }
+            add_case(suite, name_part(depth == 0 ? fs::canonical(folder).filename() : relative), *model,
+                     inner);
+        } else if (depth < deepest) {
+            add_folder(suite, inner, relative / inner.filename(), depth + 1);
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<TestPtr> data_cases(const std::string& folder) {
+    std::vector<TestPtr> tests;
+    Suite suite(std::make_shared<const Fixture>(Fixture{"Onnx"}), tests);
+    add_folder(suite, folder, {}, 0);
+    if (tests.empty()) {
+        throw InputError(folder + ": found no ONNX test data: a model.onnx beside a folder test_data_set_0");
+    }
+    return tests;
+}
+
+}  // namespace assay::formats::onnx
