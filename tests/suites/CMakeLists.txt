@@ -1,4 +1,4 @@
-assay_test(USES assay_suites)
+assay_test(USES assay_suites NEEDS assay_product)
 
 # With --fail-on-skip, a built-in backend that stops supporting a case fails here.
 foreach(backend CL NEON GLES)
