@@ -10,11 +10,6 @@
 namespace assay {
 namespace {
 
-template <class T>
-std::optional<Value> optional_value(const std::optional<T>& value) {
-    return value ? std::optional(Value(*value)) : std::nullopt;
-}
-
 int64_t within(int64_t number, int64_t lowest, int64_t highest) {
     if (number < lowest || number > highest) {
         throw InputError(std::to_string(number) + " is not from " + std::to_string(lowest) + " to " +
@@ -65,15 +60,15 @@ Parameter Parameter::flag(std::string name, bool default_value) {
 }
 
 Parameter Parameter::integer(std::string name, std::optional<int64_t> default_value) {
-    return {std::move(name), Kind::integer, optional_value(default_value)};
+    return {std::move(name), Kind::integer, default_value};
 }
 
 Parameter Parameter::size(std::string name, std::optional<int64_t> default_value) {
-    return {std::move(name), Kind::size, optional_value(default_value)};
+    return {std::move(name), Kind::size, default_value};
 }
 
 Parameter Parameter::real(std::string name, std::optional<float> default_value) {
-    return {std::move(name), Kind::real, optional_value(default_value)};
+    return {std::move(name), Kind::real, default_value};
 }
 
 Parameter Parameter::word(std::string name, std::vector<std::string> words) {
@@ -81,15 +76,15 @@ Parameter Parameter::word(std::string name, std::vector<std::string> words) {
 }
 
 Parameter Parameter::shape(std::string name, std::optional<Shape> default_value) {
-    return {std::move(name), Kind::shape, optional_value(default_value)};
+    return {std::move(name), Kind::shape, std::move(default_value)};
 }
 
 Parameter Parameter::integers(std::string name, std::optional<Shape> default_value) {
-    return {std::move(name), Kind::integers, optional_value(default_value)};
+    return {std::move(name), Kind::integers, std::move(default_value)};
 }
 
 Parameter Parameter::type(std::string name, std::optional<DataType> default_value) {
-    return {std::move(name), Kind::type, optional_value(default_value)};
+    return {std::move(name), Kind::type, default_value};
 }
 
 Value Parameter::canonical(const Value& given) const {
