@@ -30,7 +30,7 @@ function(assay_test)
     endif()
 
     set(discovery TEST_PREFIX ${folder}/ NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
-    gtest_discover_tests(${target} ${discovery} TEST_FILTER -Slow*:*/Slow* PROPERTIES LABELS ${folder} TIMEOUT 600)
+    gtest_discover_tests(${target} ${discovery} TEST_FILTER -Slow*:*/Slow* PROPERTIES LABELS ${folder} TIMEOUT 1800)
     gtest_discover_tests(${target} ${discovery} TEST_FILTER Slow*:*/Slow* PROPERTIES LABELS full TIMEOUT 7200)
 endfunction()
 

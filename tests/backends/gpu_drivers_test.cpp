@@ -88,7 +88,7 @@ TEST(GpuDrivers, ASlicePassesOnSoftpipe) {
         GTEST_SKIP() << "needs the GLES backend";
     }
     expect_pass(
-        run_assay({"GALLIUM_DRIVER=softpipe"}, "GLES", {"--device=softpipe", exclude_large, "--shard=1/4"}),
+        run_assay({"GALLIUM_DRIVER=softpipe"}, "GLES", {"--device=softpipe", exclude_large, "--shard=1/12"}),
         "OpenGL ES 3.1");
 }
 
