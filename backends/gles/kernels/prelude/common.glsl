@@ -23,11 +23,17 @@ struct Span {
     int count;
 };
 
+// Of numbers that are not negative. softpipe also divides the leftovers in invocations that have left a loop, and a
+// signed division of those can raise SIGFPE.
+int quotient(int dividend, int divisor) {
+    return int(uint(dividend) / uint(divisor));
+}
+
 // The coordinates of a position in row-major order. Beyond the last, the outermost is too large.
 ivec4 unravel(int position, ivec4 sizes) {
-    int row = position / sizes.w;
-    int plane = row / sizes.z;
-    int volume = plane / sizes.y;
+    int row = quotient(position, sizes.w);
+    int plane = quotient(row, sizes.z);
+    int volume = quotient(plane, sizes.y);
     return ivec4(volume, plane, row, position) - ivec4(0, volume, plane, row) * sizes;
 }
 

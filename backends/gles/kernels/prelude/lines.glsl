@@ -10,7 +10,7 @@ struct Share {
 
 // The coordinates of a vector of `lanes` neighbours, counted in row-major order.
 ivec4 place(int position, ivec4 sizes, int lanes) {
-    return unravel(position, ivec4(sizes.xyz, (sizes.w + lanes - 1) / lanes)) * ivec4(1, 1, 1, lanes);
+    return unravel(position, ivec4(sizes.xyz, quotient(sizes.w + lanes - 1, lanes))) * ivec4(1, 1, 1, lanes);
 }
 
 int offset_of(ivec4 at, ivec4 strides) {
