@@ -16,7 +16,8 @@ namespace assay {
 namespace {
 
 constexpr const char* page_path = ASSAY_SOURCE_DIR "/docs/operators/README.md";
-constexpr std::string_view marker = "<!-- Generated from here on, by tests/suites/operator_table_test.cpp. -->\n";
+constexpr std::string_view marker =
+    "<!-- Generated from here on, by tests/suites/operator_table_test.cpp. -->\n";
 
 /// By operator, the types for which the backend accepts a case of the suites.
 std::map<std::string, std::set<DataType>> supported_by(const BackendSpec& spec) {
