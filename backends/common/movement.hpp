@@ -70,15 +70,23 @@ struct SpaceToDepth : Movement {
     static SpaceToDepth read(const Call& call);
 };
 
+template <class Context, class Result, Result (*Build)(Context&, const Movement&), class Plan>
+Result build_as_movement(Context& context, const Plan& plan) {
+    return Build(context, plan);
+}
+
+// Named templates, because a lambda in a fold expression crashes clang 14.
+template <class Operators, class Context, class Result, Result (*Build)(Context&, const Movement&),
+          class... Plan>
+bool add_as_movements() {
+    return (Operators::add(&build_as_movement<Context, Result, Build, Plan>) && ...);
+}
+
 /// Registers `build` for each of the plans above, with a backend's Registry.
 template <class Operators, class Context, class Result, Result (*Build)(Context&, const Movement&)>
 bool add_movements() {
-    const auto add = []<class... Plan>() {
-        return (Operators::add(+[](Context& context, const Plan& plan) { return Build(context, plan); }) &&
-                ...);
-    };
-    return add.template
-    operator()<Permute, Reshape, Concatenate, Pad, StridedSlice, Tile, DepthToSpace, SpaceToDepth>();
+    return add_as_movements<Operators, Context, Result, Build, Permute, Reshape, Concatenate, Pad,
+                            StridedSlice, Tile, DepthToSpace, SpaceToDepth>();
 }
 
 struct Gather {
