@@ -1,0 +1,47 @@
+"""Sets up and builds as the other scripts do, and describes the machine."""
+
+import os
+import platform
+import re
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from measure.groups import Group
+from measure.setting import ROOT, CannotMeasure
+
+_SET_UP = """
+source "$1/adapters.sh"
+source "$1/build.sh"
+install_packages run || say "Going on without them."
+if [[ $2 == adapters ]]; then
+    install_adapted_libraries || say "Going on without them."
+    configure -DASSAY_ACL_ROOT="$acl_root"
+else
+    configure
+fi
+for target in "${@:3}"; do
+    build_target "$target"
+done
+"""
+
+
+def build_for(groups: Sequence[Group]) -> Path:
+    """Returns the build folder."""
+    libraries = "adapters" if any(group.needs_adapters for group in groups) else "plain"
+    targets = dict.fromkeys(target for group in groups for target in group.targets)
+    command = ["bash", "-c", _SET_UP, "bench", str(ROOT / "scripts/lib"), libraries, *targets]
+    if subprocess.run(command, check=False).returncode != 0:
+        raise CannotMeasure("setting up failed")
+    return ROOT / "build"
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def describe() -> str:
+    """Call it before measuring, so that the load is that of other work."""
+    model = re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    name = model[1] if model else platform.machine()
+    return f"Host: {name}; cores: {cores()}; load at the start: {os.getloadavg()[0]:.1f}."
