@@ -12,6 +12,7 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/operator/profile.hpp"
+#include "assay/framework/suite/registry.hpp"
 #include "assay/framework/suite/suite.hpp"
 
 namespace assay::cli {

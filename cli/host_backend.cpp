@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "assay/framework/runner/host_device.hpp"
+#include "assay/framework/suite/registry.hpp"
 #include "assay/framework/suite/suite.hpp"
 #include "assay/framework/worker/serve.hpp"
 

@@ -7,6 +7,7 @@
 
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/registry.hpp"
 #include "assay/report/table.hpp"
 
 namespace assay::cli {

@@ -15,6 +15,7 @@
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/runner/host_device.hpp"
 #include "assay/framework/runner/runner.hpp"
+#include "assay/framework/suite/registry.hpp"
 #include "assay/framework/worker/worker_device.hpp"
 
 namespace assay::cli {

@@ -5,6 +5,7 @@
 #include "assay/cli/command.hpp"
 #include "assay/formats/bundle/bundle.hpp"
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay::cli {
 namespace {

@@ -5,6 +5,7 @@
 #include "assay/cli/plan.hpp"
 #include "assay/cli/program_files.hpp"
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay::cli {
 

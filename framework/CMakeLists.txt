@@ -16,7 +16,7 @@ endif()
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
-assay_library(assay_framework FOLDERS dataset tensor operator suite judge runner graph search driver
+assay_library(assay_framework FOLDERS dataset vector tensor operator suite judge runner graph search driver
               USES assay_core PRIVATE fmt::fmt PkgConfig::PCRE2 Threads::Threads)
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 assay_embed(assay_framework driver/standalone assay::driver standalone_parts)

@@ -7,6 +7,7 @@
 #include "assay/cli/values.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay::cli {
 namespace {

@@ -10,6 +10,7 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/suite/case.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay::formats {
 namespace {

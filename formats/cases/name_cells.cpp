@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/suite/registry.hpp"
 #include "assay/framework/suite/suite.hpp"
 
 namespace assay::formats {

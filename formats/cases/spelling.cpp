@@ -8,6 +8,7 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/suite/call_builder.hpp"
+#include "assay/framework/suite/tensor_change.hpp"
 
 namespace assay::formats {
 namespace {

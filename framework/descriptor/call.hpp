@@ -5,7 +5,7 @@
 
 namespace assay {
 
-/// Where a tensor lies among the allocations of a call.
+/// Internal. Where a tensor lies among the allocations of a call.
 struct Placement {
     size_t buffer = 0;
     /// In bytes.
@@ -23,6 +23,8 @@ struct Operand : TensorDesc {
     bool constant = false;
     /// For an output that is computed in place: the role of the input that it overwrites.
     std::string overwrites;
+    // Internal from here on.
+
     /// False for an output whose shape the backend is asked to infer.
     bool has_shape = true;
     Placement placement;
@@ -46,6 +48,7 @@ struct Call {
     /// Inputs come before outputs.
     std::vector<Operand> operands;
     std::vector<Attribute> attributes;
+    /// Internal.
     std::vector<size_t> buffer_sizes;
 
     const Operand* find(std::string_view role) const;

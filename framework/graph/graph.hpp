@@ -53,6 +53,7 @@ struct Node {
     Call call() const;
 };
 
+/// Internal.
 struct Layer {
     std::string name;
     Call call;
@@ -63,7 +64,7 @@ struct Layer {
 
 class Graph {
 public:
-    /// A tensor that no layer computes.
+    /// Internal. A tensor that no layer computes.
     struct Source {
         Wire wire;
         Generator data;
@@ -84,6 +85,8 @@ public:
     std::vector<Wire> add_with_outputs(const Node& node);
 
     void expect(KnownOutput output) { known_outputs_.push_back(std::move(output)); }
+
+    // Internal from here on.
 
     /// Ids count from 0 up to this.
     size_t tensor_count() const { return tensor_count_; }

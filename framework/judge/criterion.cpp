@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "assay/framework/tensor/generators.hpp"
+#include "assay/framework/vector/loops.hpp"
 
 namespace assay {
 namespace {
@@ -82,6 +83,14 @@ double Criterion::rounding(double value) const {
         return format.min_normal;
     }
     return format.ulp(value) * (to_nearest_ ? 0.5 : 1);
+}
+
+Screen Criterion::screen() const {
+    if (is_stated_ || !is_float(output_.type)) {
+        return {.step = is_stated_ ? 0.0 : 1.0};
+    }
+    const FloatFormat& format = format_of(output_.type);
+    return {format.min_normal, format.max, format.ulp(1), to_nearest_ ? 0.5 : 1};
 }
 
 Tensor Criterion::nearest() const {

@@ -5,6 +5,8 @@
 
 namespace assay {
 
+struct Screen;
+
 /// The stored values that pass for one element.
 struct Accepted {
     double low;
@@ -34,6 +36,8 @@ public:
     Accepted accepted(int64_t index) const;
     /// How far storing alone may move a value.
     double rounding(double value) const;
+    /// Knows how this output is rounded, and of no element yet.
+    Screen screen() const;
     /// The true values, rounded to nearest.
     Tensor nearest() const;
 

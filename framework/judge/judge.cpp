@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "assay/framework/judge/diagnosis.hpp"
+#include "assay/framework/vector/loops.hpp"
 
 namespace assay {
 namespace {
@@ -33,6 +36,26 @@ void judge_element(int64_t index, double actual, const Criterion& criterion, Jud
     }
 }
 
+/// As `judge_element` for each element. Nearly all would change nothing, and a screen leaves those out.
+void judge_elements(const Tensor& actual, const Criterion& criterion, Judgement& judgement,
+                    std::vector<Miss>& misses) {
+    const VectorLoops& loops = vector_loops();
+    Screen screen = criterion.screen();
+    std::array<double, Screen::most_elements> block{};
+    for (int64_t first = 0; first < actual.count(); first += std::ssize(block)) {
+        const std::span<double> values =
+            std::span(block).first(std::min(std::ssize(block), actual.count() - first));
+        actual.get_stored(first, values);
+        for (uint64_t marks = loops.doubtful(values, &criterion.element(first), screen); marks != 0;
+             marks &= marks - 1) {
+            const int at = std::countr_zero(marks);
+            judge_element(first + at, values[at], criterion, judgement, misses);
+        }
+        screen.worst_error = judgement.worst_error;
+        screen.bound_used = judgement.bound_used;
+    }
+}
+
 std::vector<Miss> differing_bits(const Tensor& actual, const Tensor& expected) {
     std::vector<Miss> misses;
     if (actual.bytes() == expected.bytes()) {
@@ -54,8 +77,17 @@ Tensor poison_for(const Criterion& criterion) {
     const DataType type = criterion.output().type;
     const bool is_nan = is_float(type) && !criterion.bits();
     Tensor poison = is_nan ? Tensor(criterion.output()) : criterion.nearest();
-    for (int64_t index = 0; index < poison.count(); ++index) {
-        poison.set_bits(index, !is_nan ? poison.bits(index) ^ 0x5a5a5a5a : type == f32 ? 0x7fdead01 : 0x7ead);
+    const uint64_t flipped = !is_nan       ? 0x5a5a5a5a5a5a5a5a
+                             : type == f32 ? 0x7fdead017fdead01
+                                           : 0x7ead7ead7ead7ead;
+    std::span<uint8_t> rest = poison.bytes();
+    for (uint64_t word = 0; rest.size() >= sizeof word; rest = rest.subspan(sizeof word)) {
+        std::memcpy(&word, rest.data(), sizeof word);
+        word ^= flipped;
+        std::memcpy(rest.data(), &word, sizeof word);
+    }
+    for (size_t at = 0; at < rest.size(); ++at) {
+        rest[at] ^= static_cast<uint8_t>(flipped >> (8 * at));
     }
     return poison;
 }
@@ -69,10 +101,7 @@ Judgement judge(const Tensor& actual, const Criterion& criterion, const Tensor* 
             judgement = {std::nullopt, std::max(judgement.worst_error, miss.error), infinity};
         }
     } else {
-        const std::vector<double> values = actual.stored();
-        for (int64_t index = 0; index < actual.count(); ++index) {
-            judge_element(index, values[index], criterion, judgement, misses);
-        }
+        judge_elements(actual, criterion, judgement, misses);
     }
     if (static_cast<double>(misses.size()) >
         criterion.allowed_misses() * static_cast<double>(actual.count())) {

@@ -12,7 +12,7 @@ public:
     bool is_weak() const { return !common_.empty(); }
 
 private:
-    /// For each element of each output, the values that have passed every fill. Empty once one has none.
+    /// For each sampled element, the values that have passed every fill. Empty once one has none.
     std::vector<Accepted> common_;
     bool started_ = false;
 };

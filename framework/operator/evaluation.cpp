@@ -1,6 +1,6 @@
 #include "assay/framework/operator/evaluation.hpp"
 
-#include "assay/framework/tensor/random.hpp"
+#include "assay/framework/operator/shared_work.hpp"
 
 namespace assay {
 namespace {
@@ -32,12 +32,9 @@ const Tensor* Evaluation::find(std::string_view role) const {
     return call.has(role) ? &(*this)[role] : nullptr;
 }
 
-uint64_t Evaluation::hash_of_inputs() const {
-    uint64_t hash = 0;
-    for (const Tensor& input : inputs_) {
-        hash = stable_hash(input.bytes(), hash);
-    }
-    return hash;
+const void* Evaluation::share(const std::function<std::shared_ptr<const void>()>& compute) const {
+    shared_ = work_ == nullptr ? compute() : work_->result_for(inputs_, compute);
+    return shared_.get();
 }
 
 }  // namespace assay

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <any>
-#include <map>
+#include <functional>
+#include <memory>
 
 #include "assay/framework/descriptor/call.hpp"
 #include "assay/framework/operator/arithmetic.hpp"
@@ -18,12 +18,12 @@ struct Expected {
     std::optional<Tensor> bits;
 };
 
-/// Results that do not depend on the profile, by a hash of the inputs. One serves all backends of a case.
-using SharedWork = std::map<uint64_t, std::any>;
+class SharedWork;
 
 /// What an evaluator is given.
 class Evaluation {
 public:
+    /// Internal.
     Evaluation(const Call& evaluated, std::span<const Tensor> inputs, const Profile& allowed,
                SharedWork* work = nullptr);
 
@@ -39,16 +39,9 @@ public:
     /// The result of `compute`, which must not look at the profile or at the outputs' quantization. It is
     /// reused when another backend of the case has the same inputs. At most one use in an evaluator.
     template <class Compute>
-    auto shared(const Compute& compute) const {
+    const auto& shared(const Compute& compute) const {
         using Result = decltype(compute());
-        if (work_ == nullptr) {
-            return compute();
-        }
-        std::any& kept = (*work_)[hash_of_inputs()];
-        if (!kept.has_value()) {
-            kept = compute();
-        }
-        return Result(std::any_cast<const Result&>(kept));
+        return *static_cast<const Result*>(share([&] { return std::make_shared<const Result>(compute()); }));
     }
 
     /// An output of `count` elements, each from element(index).
@@ -63,10 +56,11 @@ public:
     }
 
 private:
-    uint64_t hash_of_inputs() const;
+    const void* share(const std::function<std::shared_ptr<const void>()>& compute) const;
 
     std::span<const Tensor> inputs_;
     SharedWork* work_;
+    mutable std::shared_ptr<const void> shared_;
 };
 
 }  // namespace assay

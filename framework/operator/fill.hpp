@@ -19,8 +19,8 @@ struct Fill {
     /// their statistics can be judged.
     bool is_smooth = false;
 
-    /// The inputs of `call`, in its order. `random` belongs to the case; each draw gives other data, except
-    /// for constant inputs.
+    /// Internal. The inputs of `call`, in its order. `random` belongs to the case; each draw gives other
+    /// data, except for constant inputs.
     std::vector<Tensor> draw(const Call& call, const Random& random, uint64_t number) const;
 };
 

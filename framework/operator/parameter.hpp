@@ -31,6 +31,8 @@ struct Parameter {
     static Parameter integers(std::string name, std::optional<Shape> default_value = {});
     static Parameter type(std::string name, std::optional<DataType> default_value = {});
 
+    // Internal from here on.
+
     /// The one spelling of a value. Throws InputError that names the parameter and what is allowed.
     Value canonical(const Value& given) const;
     /// From a canonical value.

@@ -3,6 +3,8 @@
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/runner/execute.hpp"
 #include "assay/framework/suite/expect.hpp"
+#include "assay/framework/suite/failed_checks.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay {
 namespace {

@@ -8,9 +8,12 @@ namespace {
 /// A case of more elements keeps no trials, so that it needs memory for one at a time.
 constexpr int64_t most_elements_kept = 300'000;
 
-int64_t elements_of(const Call& call) {
+/// Shared work is kept for this many output elements over all fills. A product's is 16 bytes for each.
+constexpr int64_t most_elements_shared = 4'000'000;
+
+int64_t elements_of(std::span<const Operand> operands) {
     int64_t count = 0;
-    for (const Operand& operand : call.operands) {
+    for (const Operand& operand : operands) {
         count += operand.count();
     }
     return count;
@@ -22,7 +25,8 @@ PreparedCase::PreparedCase(Case which, uint64_t seed)
     : case_(std::move(which)),
       call_(case_.test().has_operator() ? call_of(case_, seed) : Call()),
       random_(case_.random(seed)),
-      is_small_(elements_of(call_) <= most_elements_kept) {}
+      work_(most_elements_shared / std::max<int64_t>(1, elements_of(call_.outputs()))),
+      is_small_(elements_of(call_.operands) <= most_elements_kept) {}
 
 std::shared_ptr<const Trial> PreparedCase::trial(const Fill& fill, uint64_t draw, const Profile& profile) {
     const std::string key = profile.text + "\n" + fill.name + "\n" + std::to_string(draw);

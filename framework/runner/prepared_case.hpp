@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
+
 #include "assay/framework/judge/criterion.hpp"
+#include "assay/framework/operator/shared_work.hpp"
 #include "assay/framework/suite/case.hpp"
 
 namespace assay {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "assay/framework/runner/shard.hpp"
-#include "assay/framework/runner/status.hpp"
+#include "assay/framework/suite/status.hpp"
 
 namespace assay {
 

@@ -6,6 +6,7 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/suite/listed_case.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay {
 namespace {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay::search {
 namespace {

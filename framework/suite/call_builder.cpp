@@ -5,6 +5,7 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/operator/parameter.hpp"
+#include "assay/framework/suite/tensor_change.hpp"
 
 namespace assay {
 namespace {

@@ -25,6 +25,7 @@ struct OperandOptions {
 /// and a zero point, as in 0.5_10) and ROLE.constant. So a refusal needs no code in the fixture.
 class CallBuilder {
 public:
+    /// Internal.
     CallBuilder(Call& call, const Row& row, const Random& random) : call_(call), row_(row), random_(random) {}
 
     const Call& call() const { return call_; }
@@ -43,8 +44,5 @@ private:
     const Row& row_;
     Random random_;
 };
-
-/// The one spelling of the value in a column ROLE.PROPERTY. Throws InputError.
-Value canonical_change(const std::string& column, const Value& given);
 
 }  // namespace assay

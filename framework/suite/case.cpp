@@ -6,6 +6,8 @@
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/suite/call_of.hpp"
 #include "assay/framework/suite/listed_case.hpp"
+#include "assay/framework/suite/registry.hpp"
+#include "assay/framework/suite/tensor_change.hpp"
 
 namespace assay {
 namespace {

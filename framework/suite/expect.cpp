@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "assay/framework/judge/judge.hpp"
+#include "assay/framework/suite/failed_checks.hpp"
 
 namespace assay {
 namespace {

@@ -9,7 +9,7 @@
 
 namespace assay {
 
-/// Where a check stands in the source.
+/// Internal. Where a check stands in the source.
 struct SourcePlace {
     const char* file;
     int line;
@@ -28,8 +28,5 @@ bool validate(std::span<const float> actual, std::span<const float> expected, co
               SourcePlace place = SourcePlace::here());
 bool validate(float actual, float expected, const Tolerance& tolerance = {},
               SourcePlace place = SourcePlace::here());
-
-/// Runs `body`, and returns what went wrong in it: failed checks, an exception, or that it checked nothing.
-std::vector<std::string> failures_of(const std::function<void()>& body);
 
 }  // namespace assay

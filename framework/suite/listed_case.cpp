@@ -1,6 +1,7 @@
 #include "assay/framework/suite/listed_case.hpp"
 
 #include "assay/framework/suite/case.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay {
 

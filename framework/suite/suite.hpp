@@ -4,8 +4,8 @@
 #include "assay/framework/dataset/dataset.hpp"
 #include "assay/framework/judge/tolerance.hpp"
 #include "assay/framework/operator/specification.hpp"
-#include "assay/framework/runner/status.hpp"
 #include "assay/framework/suite/call_builder.hpp"
+#include "assay/framework/suite/status.hpp"
 
 namespace assay {
 
@@ -15,7 +15,7 @@ class Graph;
 
 struct Execution;
 
-/// A set of the runs that a test is part of. The last two belong to the levels of `assay qualify`.
+/// A set of the runs that a test is part of. The last two are internal: levels of `assay qualify`.
 enum class Mode { precommit = 1, nightly = 2, both = 3, quick = 4, exhaustive = 8 };
 
 constexpr Mode operator|(Mode first, Mode second) {
@@ -25,15 +25,12 @@ constexpr bool overlap(Mode first, Mode second) {
     return (static_cast<int>(first) & static_cast<int>(second)) != 0;
 }
 
-/// The backend of data cases, and of no others.
-inline constexpr std::string_view host_backend = "Host";
-
 /// The work of a data case, which checks with `expect` and `validate`. The stream follows the seed and the
 /// name.
 using DataBody = std::function<void(const Row&, const Random&)>;
 /// Puts the layers of a graph case into an empty graph.
 using GraphBody = std::function<void(const Row&, graph::Graph&)>;
-/// The work of a driver case, which has the device to itself.
+/// Internal. The work of a driver case, which has the device to itself.
 using DriverBody = std::function<void(const Execution&)>;
 /// Chooses among the cases of a test. An empty one chooses all.
 using CaseFilter = std::function<bool(const Row&, std::string_view backend)>;
@@ -47,7 +44,7 @@ struct Fixture {
     /// Gets the row with every default filled in.
     std::function<void(const Row&, CallBuilder&)> build;
 
-    /// Every parameter, in the order of a name: the fixture's, the attributes, and `memory`.
+    /// Internal. Every parameter, in the order of a name: the fixture's, the attributes, and `memory`.
     std::vector<Parameter> all_parameters() const;
 };
 
@@ -74,6 +71,14 @@ struct Test {
     std::function<std::vector<Fill>(const Call&, const Profile&)> fills;
     /// Replaces the derived bound and the statistics.
     std::optional<Tolerance> tolerance;
+
+    /// These cases are skipped, which is no failure even under --fail-on-skip.
+    Test& disable(std::string reason, CaseFilter which = {});
+    /// These cases must end in `status`. Any other ending, a pass included, fails the run.
+    Test& expect_failure(std::string reason, CaseFilter which = {}, Status status = Status::failed);
+
+    // Internal from here on.
+
     /// The rows come from ACL's suite and are kept as they are, even where they are weak.
     bool inherited = false;
     DataBody body;
@@ -86,11 +91,6 @@ struct Test {
     bool has_operator() const { return kind != Kind::data && kind != Kind::graph && kind != Kind::driver; }
 
     bool runs_on(std::string_view backend) const;
-
-    /// These cases are skipped, which is no failure even under --fail-on-skip.
-    Test& disable(std::string reason, CaseFilter which = {});
-    /// These cases must end in `status`. Any other ending, a pass included, fails the run.
-    Test& expect_failure(std::string reason, CaseFilter which = {}, Status status = Status::failed);
     /// What the first mark that applies says of a case.
     std::optional<Expectation> expectation(const Row& row, std::string_view backend) const;
 
@@ -104,6 +104,7 @@ using TestPtr = std::shared_ptr<const Test>;
 
 class Suite {
 public:
+    /// Internal.
     Suite(std::shared_ptr<const Fixture> fixture, std::vector<TestPtr>& tests)
         : fixture_(std::move(fixture)), tests_(&tests) {}
 
@@ -114,11 +115,12 @@ public:
     Test& check(const std::string& name, Mode mode, const Dataset& rows);
     Test& check(const std::string& name, Mode mode, const Dataset& rows, DataBody body);
     Test& check_graph(const std::string& name, Mode mode, const Dataset& rows, GraphBody body);
-    Test& check_driver(const std::string& name, Mode mode, std::string backend, const Dataset& rows,
-                       DriverBody body);
     Test& infers(const std::string& name, const Dataset& rows);
     Test& accepts(const std::string& name, const Dataset& rows);
     Test& refuses(const std::string& name, const Dataset& rows);
+    /// Internal.
+    Test& check_driver(const std::string& name, Mode mode, std::string backend, const Dataset& rows,
+                       DriverBody body);
 
 private:
     Test& add(const std::string& name, Test::Kind kind, Mode mode, const Dataset& rows);
@@ -134,10 +136,5 @@ bool register_suite(Fixture fixture, std::function<void(Suite&)> define);
 
 /// The same for a suite that has only data tests or graphs, and so needs no operator.
 bool register_data_suite(std::string name, std::function<void(Suite&)> define);
-
-/// The tests of all registered suites, by operator.
-const std::vector<TestPtr>& registered_tests();
-/// By operator; data suites have none.
-std::vector<std::shared_ptr<const Fixture>> registered_fixtures();
 
 }  // namespace assay

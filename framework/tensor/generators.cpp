@@ -4,15 +4,28 @@
 #include <stdexcept>
 
 #include "assay/framework/tensor/float_format.hpp"
+#include "assay/framework/vector/loops.hpp"
 
 namespace assay::generate {
+
+namespace {
+
+void draw_floats(Tensor& tensor, const Random& random, double low, double high) {
+    std::array<double, 512> block{};
+    for (int64_t first = 0; first < tensor.count(); first += std::ssize(block)) {
+        const std::span<double> values =
+            std::span(block).first(std::min(std::ssize(block), tensor.count() - first));
+        vector_loops().draw_uniform(random, first, low, high, values);
+        tensor.set_stored(first, values);
+    }
+}
+
+}  // namespace
 
 Generator uniform(double low, double high) {
     return [=](Tensor& tensor, const Random& stream) {
         if (is_float(tensor.type())) {
-            each([=](int64_t i, const Random& random) { return random.uniform(i, low, high); })(tensor,
-                                                                                                stream);
-            return;
+            return draw_floats(tensor, stream, low, high);
         }
         const auto first = static_cast<int64_t>(std::max(low, info(tensor.type()).lowest));
         const auto last = static_cast<int64_t>(std::min(high, info(tensor.type()).highest));

@@ -19,7 +19,7 @@ public:
     Random fork(std::string_view name) const;
     Random fork(uint64_t number) const { return Random(~bits(number)); }
 
-    uint64_t bits(uint64_t index) const { return mix(key_ + (index + 1) * 0x9e3779b97f4a7c15); }
+    uint64_t bits(uint64_t index) const { return mix(state(index)); }
     /// In [low, high).
     double uniform(uint64_t index, double low = 0, double high = 1) const {
         return low + (high - low) * (static_cast<double>(static_cast<int64_t>(bits(index) >> 11)) * 0x1p-53);
@@ -31,7 +31,9 @@ public:
     /// 1 or -1, independent of what `uniform` and `integer` give for the same index.
     double sign(uint64_t index) const { return 1.0 - 2.0 * static_cast<int>(bits(index) & 1); }
 
-    /// The finaliser of SplitMix64.
+    // Internal from here on: the two steps of SplitMix64.
+
+    uint64_t state(uint64_t index) const { return key_ + (index + 1) * 0x9e3779b97f4a7c15; }
     static constexpr uint64_t mix(uint64_t x) {
         x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
         x = (x ^ (x >> 27)) * 0x94d049bb133111eb;

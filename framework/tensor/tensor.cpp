@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "assay/framework/tensor/float_format.hpp"
+#include "assay/framework/vector/loops.hpp"
 
 namespace assay {
 namespace {
@@ -61,8 +62,11 @@ Tensor::Tensor(TensorDesc desc)
       bytes_(count_ * element_size_) {}
 
 void Tensor::get_stored(int64_t first, std::span<double> values) const {
+    const uint8_t* source = bytes_.data() + first * element_size_;
+    if (is_float(type())) {
+        return (type() == f32 ? vector_loops().widen_f32 : vector_loops().widen_f16)(source, values);
+    }
     with_storage(type(), [&]<class Stored>(Stored element) {
-        const uint8_t* source = bytes_.data() + first * sizeof element;
         for (double& value : values) {
             std::memcpy(&element, source, sizeof element);
             source += sizeof element;
@@ -72,8 +76,11 @@ void Tensor::get_stored(int64_t first, std::span<double> values) const {
 }
 
 void Tensor::set_stored(int64_t first, std::span<const double> values) {
+    uint8_t* target = bytes_.data() + first * element_size_;
+    if (is_float(type())) {
+        return (type() == f32 ? vector_loops().narrow_f32 : vector_loops().narrow_f16)(values, target);
+    }
     with_storage(type(), [&]<class Stored>(Stored element) {
-        uint8_t* target = bytes_.data() + first * sizeof element;
         for (const double value : values) {
             element = encode<Stored>(value);
             std::memcpy(target, &element, sizeof element);
@@ -90,12 +97,18 @@ std::vector<double> Tensor::stored() const {
 
 double Tensor::stored(int64_t index) const {
     double value = 0;
-    get_stored(index, std::span(&value, 1));
+    with_storage(type(), [&]<class Stored>(Stored element) {
+        std::memcpy(&element, bytes_.data() + index * sizeof element, sizeof element);
+        value = decode(element);
+    });
     return value;
 }
 
 void Tensor::set_stored(int64_t index, double value) {
-    set_stored(index, std::span(&value, 1));
+    with_storage(type(), [&]<class Stored>(Stored element) {
+        element = encode<Stored>(value);
+        std::memcpy(bytes_.data() + index * sizeof element, &element, sizeof element);
+    });
 }
 
 double Tensor::real(int64_t index) const {
@@ -110,12 +123,16 @@ void Tensor::set_real(int64_t index, double value) {
 
 uint32_t Tensor::bits(int64_t index) const {
     uint32_t word = 0;
-    std::memcpy(&word, bytes_.data() + index * element_size_, element_size_);
+    with_storage(type(), [&]<class Stored>(Stored) {
+        std::memcpy(&word, bytes_.data() + index * sizeof(Stored), sizeof(Stored));
+    });
     return word;
 }
 
 void Tensor::set_bits(int64_t index, uint32_t bits) {
-    std::memcpy(bytes_.data() + index * element_size_, &bits, element_size_);
+    with_storage(type(), [&]<class Stored>(Stored) {
+        std::memcpy(bytes_.data() + index * sizeof(Stored), &bits, sizeof(Stored));
+    });
 }
 
 }  // namespace assay

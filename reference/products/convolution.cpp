@@ -93,7 +93,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const ConvolutionGeometry geometry(given.call);
     const Tensor& input = given["input"];
     const Tensor& weights = given["weights"];
-    const Sums sums = given.shared([&] { return sum_windows(geometry, input, weights); });
+    const Sums& sums = given.shared([&] { return sum_windows(geometry, input, weights); });
 
     const Shape strides = geometry.strides_of(geometry.output_shape());
     const int64_t columns = geometry.group_outputs;

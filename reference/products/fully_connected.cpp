@@ -49,7 +49,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const DenseLayer layer(given.call);
     const Tensor& input = given["input"];
     const Tensor& weights = given["weights"];
-    const ProductSums sums = given.shared([&] {
+    const ProductSums& sums = given.shared([&] {
         return multiply(Factor::of(input, layer.k), Factor::of(weights, layer.k, layer.n_axis == 1),
                         input.type());
     });

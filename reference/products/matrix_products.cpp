@@ -66,7 +66,7 @@ struct MatrixProduct {
 };
 
 /// For each matrix of the output.
-std::vector<ProductSums> sums_of(const Evaluation& given) {
+const std::vector<ProductSums>& sums_of(const Evaluation& given) {
     return given.shared([&] {
         const MatrixProduct product(given.call);
         const std::vector<int64_t> lefts = broadcast_indices(product.left.batch, product.batch);

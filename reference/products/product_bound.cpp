@@ -173,6 +173,8 @@ Expected bound_floats(const ProductSums& sums, DataType type, const std::vector<
                       const Profile& profile) {
     const FloatBound model(sums.depth, type, profile);
     Expected expected;
+    expected.elements.reserve(sums.sums.size());
+    expected.noise.reserve(sums.sums.size());
     size_t index = 0;
     for (const LineFacts& left : sums.left) {
         for (size_t column = 0; column < sums.right.size(); ++column, ++index) {

@@ -1,53 +1,30 @@
 #include "assay/reference/products/product_sums.hpp"
 
-#include <array>
-
 #include "assay/framework/tensor/float_format.hpp"
+#include "assay/framework/vector/dot_products.hpp"
+#include "assay/framework/vector/loops.hpp"
 
 namespace assay::reference {
 namespace {
 
-std::vector<LineFacts> facts_of(const Factor& factor, const FloatFormat& format) {
-    std::vector<LineFacts> all(factor.lines, {.granule = infinity});
-    for (int64_t line = 0; line < factor.lines; ++line) {
-        LineFacts facts = all[line];
-        for (const float value : std::span(factor.values).subspan(line * factor.depth, factor.depth)) {
-            const double size = std::abs(value);
-            if (size < infinity) {
-                facts.largest = std::max(facts.largest, size);
-                facts.granule = std::min(facts.granule, granule(value));
-                facts.subnormal_mass += size < format.min_normal ? size : 0;
-                facts.nonzeros += size > 0 ? 1 : 0;
-                facts.are_powers_of_two &= size == binade(size);
-            }
+LineFacts facts_of(std::span<const float> line, const FloatFormat& format) {
+    const Survey survey = vector_loops().survey(line);
+    LineFacts facts{survey.largest, survey.granule, 0, survey.nonzeros, survey.are_powers_of_two};
+    if (survey.least < format.min_normal) {
+        for (const float value : line) {
+            facts.subnormal_mass += std::abs(value) < format.min_normal ? std::abs(value) : 0;
         }
-        all[line] = facts;
     }
-    return all;
+    return facts;
 }
 
-/// Several partial sums, so that one addition need not wait for the last.
-void dot(const float* left, const float* right, int64_t depth, double& sum, double& magnitude) {
-    constexpr int64_t lanes = 4;
-    std::array<double, lanes> sums{};
-    std::array<double, lanes> magnitudes{};
-    const auto add = [&](int64_t k, int64_t lane) {
-        const double product = static_cast<double>(left[k]) * right[k];
-        sums[lane] += product;
-        magnitudes[lane] += std::abs(product);
-    };
-    int64_t k = 0;
-    for (; k + lanes <= depth; k += lanes) {
-#pragma GCC unroll 4
-        for (int64_t lane = 0; lane < lanes; ++lane) {
-            add(k + lane, lane);
-        }
+std::vector<LineFacts> facts_of(const Factor& factor, const FloatFormat& format) {
+    std::vector<LineFacts> all;
+    all.reserve(factor.lines);
+    for (int64_t line = 0; line < factor.lines; ++line) {
+        all.push_back(facts_of(std::span(factor.values).subspan(line * factor.depth, factor.depth), format));
     }
-    for (; k < depth; ++k) {
-        add(k, 0);
-    }
-    sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    magnitude = (magnitudes[0] + magnitudes[1]) + (magnitudes[2] + magnitudes[3]);
+    return all;
 }
 
 }  // namespace
@@ -94,16 +71,10 @@ Factor Factor::of_part(const Tensor& tensor, int64_t depth, bool is_transposed, 
 }
 
 ProductSums multiply(const Factor& left, const Factor& right, DataType type) {
-    const int64_t depth = left.depth;
-    ProductSums result{depth, facts_of(left, format_of(type)), facts_of(right, format_of(type)),
-                       std::vector<double>(left.lines * right.lines),
-                       std::vector<double>(left.lines * right.lines)};
-    for (int64_t column = 0; column < right.lines; ++column) {
-        for (int64_t row = 0; row < left.lines; ++row) {
-            const int64_t index = row * right.lines + column;
-            dot(&left.values[row * depth], &right.values[column * depth], depth, result.sums[index],
-                result.magnitudes[index]);
-        }
+    ProductSums result{left.depth, facts_of(left, format_of(type)), facts_of(right, format_of(type))};
+    result.sums = dot_products(left.values, right.values, left.depth, Terms::as_they_are);
+    if (is_float(type)) {
+        result.magnitudes = dot_products(left.values, right.values, left.depth, Terms::magnitudes);
     }
     return result;
 }

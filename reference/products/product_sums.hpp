@@ -37,7 +37,7 @@ struct ProductSums {
     int64_t depth = 0;
     std::vector<LineFacts> left;
     std::vector<LineFacts> right;
-    /// By left line, then right line: the sum of the products, and the sum of their magnitudes.
+    /// By left line, then right line: the sum of the products and, in a float type, that of their magnitudes.
     std::vector<double> sums;
     std::vector<double> magnitudes;
 };

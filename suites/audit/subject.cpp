@@ -2,6 +2,7 @@
 
 #include "assay/framework/judge/layout.hpp"
 #include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/registry.hpp"
 #include "assay/suites/audit/model_device.hpp"
 
 namespace assay::audit {

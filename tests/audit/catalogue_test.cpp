@@ -4,6 +4,7 @@
 #include <sstream>
 #include <thread>
 
+#include "assay/framework/suite/registry.hpp"
 #include "assay/suites/audit/variant.hpp"
 #include "assay/tests/audit/support.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "assay/framework/suite/registry.hpp"
 #include "assay/report/audit_tally.hpp"
 #include "assay/suites/audit/audit.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay {
 namespace {

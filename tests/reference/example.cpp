@@ -1,5 +1,7 @@
 #include "assay/tests/reference/example.hpp"
 
+#include "assay/framework/suite/registry.hpp"
+
 namespace assay {
 namespace {
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay::search {
 namespace {

@@ -6,6 +6,7 @@
 #include "assay/framework/runner/selection.hpp"
 #include "assay/framework/search/drawer.hpp"
 #include "assay/framework/search/moves.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay::search {
 namespace {

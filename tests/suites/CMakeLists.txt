@@ -1,9 +1,11 @@
-assay_test(USES assay_suites NEEDS assay_product)
+assay_test(USES assay_suites assay_test_support NEEDS assay_product)
 
 # With --fail-on-skip, a built-in backend that stops supporting a case fails here.
 foreach(backend CL NEON GLES)
     add_test(NAME suites/precommit.${backend} COMMAND assay --backend ${backend} --fail-on-skip --jobs 1)
-    add_test(NAME suites/nightly.${backend} COMMAND assay --backend ${backend} --fail-on-skip --mode nightly)
+    # The driver cases need their driver's baseline, and tests/driver runs them with it.
+    add_test(NAME suites/nightly.${backend}
+             COMMAND assay --backend ${backend} --fail-on-skip --mode nightly --exclude /Driver/)
     set_tests_properties(suites/precommit.${backend} PROPERTIES LABELS suites TIMEOUT 3000 COST 1000)
     set_tests_properties(suites/nightly.${backend} PROPERTIES LABELS full TIMEOUT 7200 PROCESSORS 2)
 endforeach()

@@ -6,6 +6,7 @@
 #include "assay/framework/judge/layout.hpp"
 #include "assay/framework/runner/selection.hpp"
 #include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/registry.hpp"
 
 namespace assay {
 namespace {

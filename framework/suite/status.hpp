@@ -22,7 +22,7 @@ constexpr bool is_failure(Status status) {
     return status != Status::passed && status != Status::skipped;
 }
 
-/// How a case is known to end, where that is not a pass.
+/// Internal. How a case is known to end, where that is not a pass.
 struct Expectation {
     enum class Source { suite, baseline, skips };
 

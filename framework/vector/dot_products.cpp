@@ -1,0 +1,88 @@
+// A blocked matrix product: a block of right lines stays in the cache while all left lines pass by.
+#include "assay/framework/vector/dot_products.hpp"
+
+#include <array>
+
+#include "assay/framework/vector/loops.hpp"
+
+namespace assay {
+namespace {
+
+/// Terms are summed in runs of this length, and then the runs are. So it is part of the result.
+constexpr int64_t block_depth = 256;
+constexpr int64_t block_columns = 16 * tile_columns;
+
+/// The same stretch of some lines of a factor.
+struct Block {
+    const float* first;
+    int64_t lines;
+    int64_t depth;
+    int64_t stride;
+};
+
+/// Copies a block into `rows`, line after line.
+void widen(const Block& block, Terms terms, double* rows) {
+    const VectorLoops& loops = vector_loops();
+    for (int64_t line = 0; line < block.lines; ++line) {
+        const std::span<double> row(rows + line * block.depth, block.depth);
+        loops.widen_f32(reinterpret_cast<const uint8_t*>(block.first + line * block.stride), row);
+        if (terms == Terms::magnitudes) {
+            loops.drop_signs(row);
+        }
+    }
+}
+
+/// Copies a block into panels of `tile_columns` lines, whose values for one k lie side by side.
+void interleave(const Block& block, Terms terms, double* panels) {
+    for (int64_t line = 0; line < block.lines; ++line) {
+        const float* from = block.first + line * block.stride;
+        double* to = panels + line / tile_columns * tile_columns * block.depth + line % tile_columns;
+        for (int64_t k = 0; k < block.depth; ++k) {
+            to[k * tile_columns] = terms == Terms::magnitudes ? std::abs(from[k]) : from[k];
+        }
+    }
+}
+
+/// Adds to `sums` the products of a tile's height of rows with all panels. Where a tile reaches past the last
+/// line, it multiplies what an earlier block left there, and that part is not looked at.
+void add_tiles(const Block& left, const double* rows, const Block& right, const double* panels, double* sums,
+               int64_t sums_stride) {
+    const VectorLoops& loops = vector_loops();
+    std::array<double, tile_rows * tile_columns> tile{};
+    for (int64_t first = 0; first < right.lines; first += tile_columns) {
+        loops.multiply_tile(rows, panels + first * right.depth, right.depth, tile.data());
+        const int64_t columns = std::min(tile_columns, right.lines - first);
+        for (int64_t row = 0; row < left.lines; ++row) {
+            for (int64_t column = 0; column < columns; ++column) {
+                sums[row * sums_stride + first + column] += tile[row * tile_columns + column];
+            }
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<double> dot_products(std::span<const float> left, std::span<const float> right, int64_t depth,
+                                 Terms terms) {
+    const int64_t height = std::ssize(left) / depth;
+    const int64_t width = std::ssize(right) / depth;
+    std::vector<double> sums(height * width);
+    std::vector<double> rows(tile_rows * std::min(depth, block_depth));
+    std::vector<double> panels(std::min(width + tile_columns, block_columns) * std::min(depth, block_depth));
+    for (int64_t column = 0; column < width; column += block_columns) {
+        for (int64_t k = 0; k < depth; k += block_depth) {
+            const int64_t run = std::min(block_depth, depth - k);
+            const Block of_right{&right[column * depth + k], std::min(block_columns, width - column), run,
+                                 depth};
+            interleave(of_right, terms, panels.data());
+            for (int64_t row = 0; row < height; row += tile_rows) {
+                const Block of_left{&left[row * depth + k], std::min(tile_rows, height - row), run, depth};
+                widen(of_left, terms, rows.data());
+                add_tiles(of_left, rows.data(), of_right, panels.data(), &sums[row * width + column], width);
+            }
+        }
+    }
+    return sums;
+}
+
+}  // namespace assay
