@@ -24,6 +24,10 @@ constexpr size_t vector_bytes = 32;
 
 #include "assay/framework/vector/bodies/lanes.hpp"
 
+Doubles widened(NarrowFloats x) {
+    return _mm256_cvtps_pd(x);
+}
+
 Doubles multiply_add(Doubles x, Doubles y, Doubles sum) {
     return _mm256_fmadd_pd(x, y, sum);
 }

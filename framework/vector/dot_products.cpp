@@ -10,7 +10,7 @@ namespace {
 
 /// Terms are summed in runs of this length, and then the runs are. So it is part of the result.
 constexpr int64_t block_depth = 256;
-constexpr int64_t block_columns = 16 * tile_columns;
+constexpr int64_t block_columns = 8 * tile_columns;
 
 /// The same stretch of some lines of a factor.
 struct Block {
@@ -21,24 +21,20 @@ struct Block {
 };
 
 /// Copies a block into `rows`, line after line.
-void widen(const Block& block, Terms terms, double* rows) {
-    const VectorLoops& loops = vector_loops();
+void widen(const Block& block, double* rows) {
     for (int64_t line = 0; line < block.lines; ++line) {
-        const std::span<double> row(rows + line * block.depth, block.depth);
-        loops.widen_f32(reinterpret_cast<const uint8_t*>(block.first + line * block.stride), row);
-        if (terms == Terms::magnitudes) {
-            loops.drop_signs(row);
-        }
+        vector_loops().widen_f32(reinterpret_cast<const uint8_t*>(block.first + line * block.stride),
+                                 std::span(rows + line * block.depth, block.depth));
     }
 }
 
 /// Copies a block into panels of `tile_columns` lines, whose values for one k lie side by side.
-void interleave(const Block& block, Terms terms, double* panels) {
+void interleave(const Block& block, double* panels) {
     for (int64_t line = 0; line < block.lines; ++line) {
         const float* from = block.first + line * block.stride;
         double* to = panels + line / tile_columns * tile_columns * block.depth + line % tile_columns;
         for (int64_t k = 0; k < block.depth; ++k) {
-            to[k * tile_columns] = terms == Terms::magnitudes ? std::abs(from[k]) : from[k];
+            to[k * tile_columns] = from[k];
         }
     }
 }
@@ -48,10 +44,15 @@ void interleave(const Block& block, Terms terms, double* panels) {
 void add_tiles(const Block& left, const double* rows, const Block& right, const double* panels, double* sums,
                int64_t sums_stride) {
     const VectorLoops& loops = vector_loops();
-    std::array<double, tile_rows * tile_columns> tile{};
     for (int64_t first = 0; first < right.lines; first += tile_columns) {
-        loops.multiply_tile(rows, panels + first * right.depth, right.depth, tile.data());
+        const double* panel = panels + first * right.depth;
         const int64_t columns = std::min(tile_columns, right.lines - first);
+        if (left.lines == tile_rows && columns == tile_columns) {
+            loops.add_tile(rows, panel, right.depth, sums + first, sums_stride);
+            continue;
+        }
+        std::array<double, tile_rows * tile_columns> tile{};
+        loops.add_tile(rows, panel, right.depth, tile.data(), tile_columns);
         for (int64_t row = 0; row < left.lines; ++row) {
             for (int64_t column = 0; column < columns; ++column) {
                 sums[row * sums_stride + first + column] += tile[row * tile_columns + column];
@@ -62,27 +63,38 @@ void add_tiles(const Block& left, const double* rows, const Block& right, const 
 
 }  // namespace
 
-std::vector<double> dot_products(std::span<const float> left, std::span<const float> right, int64_t depth,
-                                 Terms terms) {
+DotProducts dot_products(std::span<const float> left, std::span<const float> right, int64_t depth,
+                         bool with_magnitudes) {
     const int64_t height = std::ssize(left) / depth;
     const int64_t width = std::ssize(right) / depth;
-    std::vector<double> sums(height * width);
+    DotProducts all{std::vector<double>(height * width),
+                    std::vector<double>(with_magnitudes ? height * width : 0)};
     std::vector<double> rows(tile_rows * std::min(depth, block_depth));
     std::vector<double> panels(std::min(width + tile_columns, block_columns) * std::min(depth, block_depth));
+    std::vector<double> unsigned_panels;
     for (int64_t column = 0; column < width; column += block_columns) {
         for (int64_t k = 0; k < depth; k += block_depth) {
             const int64_t run = std::min(block_depth, depth - k);
             const Block of_right{&right[column * depth + k], std::min(block_columns, width - column), run,
                                  depth};
-            interleave(of_right, terms, panels.data());
+            interleave(of_right, panels.data());
+            if (with_magnitudes) {
+                vector_loops().drop_signs(unsigned_panels = panels);
+            }
             for (int64_t row = 0; row < height; row += tile_rows) {
                 const Block of_left{&left[row * depth + k], std::min(tile_rows, height - row), run, depth};
-                widen(of_left, terms, rows.data());
-                add_tiles(of_left, rows.data(), of_right, panels.data(), &sums[row * width + column], width);
+                const int64_t corner = row * width + column;
+                widen(of_left, rows.data());
+                add_tiles(of_left, rows.data(), of_right, panels.data(), &all.sums[corner], width);
+                if (with_magnitudes) {
+                    vector_loops().drop_signs(rows);
+                    add_tiles(of_left, rows.data(), of_right, unsigned_panels.data(), &all.magnitudes[corner],
+                              width);
+                }
             }
         }
     }
-    return sums;
+    return all;
 }
 
 }  // namespace assay

@@ -6,11 +6,16 @@
 
 namespace assay {
 
-enum class Terms { as_they_are, magnitudes };
+/// By left line, then right line.
+struct DotProducts {
+    std::vector<double> sums;
+    /// The sums of the products' magnitudes, if they were asked for.
+    std::vector<double> magnitudes;
+};
 
-/// `left` and `right` hold lines of `depth` values. Gives the dot product of every two, by left line and then
-/// right line. The products are exact, and are summed in double in an order that depends only on the depth.
-std::vector<double> dot_products(std::span<const float> left, std::span<const float> right, int64_t depth,
-                                 Terms terms);
+/// `left` and `right` hold lines of `depth` values. The products are exact, and are summed in double in an
+/// order that depends only on the depth.
+DotProducts dot_products(std::span<const float> left, std::span<const float> right, int64_t depth,
+                         bool with_magnitudes);
 
 }  // namespace assay

@@ -63,9 +63,10 @@ struct VectorLoops {
     void (*drop_signs)(std::span<double> values);
     Survey (*survey)(std::span<const float> values);
 
-    /// tile[r][c] = the sum of left[r][k] x right[k][c], by rising k. Each factor must be the value of a
-    /// float: the products are then exact, and it makes no difference whether they are fused.
-    void (*multiply_tile)(const double* left, const double* right, int64_t depth, double* tile);
+    /// Adds to tile[r][c] the sum of left[r][k] x right[k][c], by rising k. Each factor must be the value of
+    /// a float: the products are then exact, and it makes no difference whether they are fused.
+    void (*add_tile)(const double* left, const double* right, int64_t depth, double* tile,
+                     int64_t tile_stride);
 };
 
 /// Those that this processor can run, the quickest last.

@@ -12,6 +12,10 @@ constexpr size_t vector_bytes = 16;
 
 #include "assay/framework/vector/bodies/lanes.hpp"
 
+Doubles widened(NarrowFloats x) {
+    return __builtin_convertvector(x, Doubles);
+}
+
 Doubles multiply_add(Doubles x, Doubles y, Doubles sum) {
     return x * y + sum;
 }

@@ -44,6 +44,9 @@ Bounded Activation::operator()(const Arithmetic& arithmetic, const Bounded& x) c
 }
 
 void Activation::apply(const Arithmetic& arithmetic, Expected& expected) const {
+    if (function_->name == "none") {
+        return;
+    }
     ActivationFunction::Operands in{arithmetic, 0.0, arithmetic.round(a_), arithmetic.round(b_)};
     for (size_t index = 0; index < expected.elements.size(); ++index) {
         Bounded& element = expected.elements[index];

@@ -1,6 +1,7 @@
 // The three convolutions. Each group is a matrix product of its windows and its filters.
 #include "assay/reference/common/activation.hpp"
 #include "assay/reference/common/layout.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/products/convolution_fills.hpp"
 #include "assay/reference/products/convolution_geometry.hpp"
 #include "assay/reference/products/product_bound.hpp"
@@ -119,7 +120,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     }
     admit_winograd(given, output);
     Activation(given.call).apply(given.arithmetic, output);
-    return {std::move(output)};
+    return outputs(std::move(output));
 }
 
 /// Each weight meets every pixel of the output or, in a deconvolution, of the input.

@@ -1,6 +1,7 @@
 #include "assay/reference/products/fully_connected.hpp"
 
 #include "assay/reference/common/activation.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/products/product_bound.hpp"
 #include "assay/reference/products/product_fills.hpp"
 #include "assay/reference/products/product_rules.hpp"
@@ -55,7 +56,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     });
     Expected output = bound_products(sums, input.desc(), weights.desc(), given.find("bias"), given.profile);
     Activation(given.call).apply(given.arithmetic, output);
-    return {std::move(output)};
+    return outputs(std::move(output));
 }
 
 const bool registered = register_specification({

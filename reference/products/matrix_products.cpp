@@ -1,6 +1,7 @@
 // GEMM, MatMul and GEMMLowp.
 #include "assay/reference/common/activation.hpp"
 #include "assay/reference/common/broadcast.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/products/bias_free_fills.hpp"
 #include "assay/reference/products/product_bound.hpp"
 #include "assay/reference/products/product_rules.hpp"
@@ -120,7 +121,8 @@ std::vector<Expected> evaluate_gemm(const Evaluation& given) {
                                [&](int64_t index) { return bias->stored(index); });
     }
     const double beta = bias != nullptr ? given.call.real("beta") : 1;
-    return {bound_scaled_products(sums_of(given).front(), given.call.real("alpha"), beta, addends, given)};
+    return outputs(
+        bound_scaled_products(sums_of(given).front(), given.call.real("alpha"), beta, addends, given));
 }
 
 std::vector<Shape> matmul_shapes(const Call& call) {
@@ -141,7 +143,7 @@ Expected bound_matrices(const Evaluation& given) {
 }
 
 std::vector<Expected> evaluate_matmul(const Evaluation& given) {
-    return {bound_matrices(given)};
+    return outputs(bound_matrices(given));
 }
 
 std::vector<Shape> lowp_shapes(const Call& call) {
@@ -161,13 +163,13 @@ std::vector<Expected> evaluate_lowp(const Evaluation& given) {
     if (given.call["output"].type != s32) {
         Expected output = bound_matrices(given);
         Activation(given.call).apply(given.arithmetic, output);
-        return {std::move(output)};
+        return outputs(std::move(output));
     }
     const std::vector<double> sums = std::move(sums_of(given).front().sums);
     const Tensor* bias = given.find("bias");
-    return {Evaluation::each(std::ssize(sums), [&](int64_t index) {
+    return outputs(Evaluation::each(std::ssize(sums), [&](int64_t index) {
         return sums[index] + (bias != nullptr ? bias->stored(index % bias->count()) : 0);
-    })};
+    }));
 }
 
 const bool registered = register_specification({

@@ -22,7 +22,8 @@ public:
           accumulator_(profile, profile.accumulator(type)),
           flushes_inputs_(profile.flushes(type)),
           factor_bits_(type == f32 ? profile.f32_factor_bits : stored_.bits),
-          relative_(relative_error()) {}
+          relative_(relative_error()),
+          noise_per_magnitude_(noise_per_magnitude()) {}
 
     // With S the sum of the magnitudes of the n terms, each term is rounded once as a product and in at most
     // n - 1 additions. To nearest, that is at most n u S in any order (Jeannerod and Rump, 2013); in any
@@ -89,14 +90,17 @@ public:
     // independent and centred, Azuma's inequality makes their sum sub-Gaussian with a deviation of sqrt(n) u
     // S. They stop being centred when the sum grows so large that whole terms are lost in it.
     double noise(const Sum& sum) const {
-        const double deviation = std::sqrt(terms_) * accumulator_.roundoff() * sum.magnitude;
-        const bool holds = accumulator_.profile().rounds_to_nearest && factor_bits_ == stored_.bits &&
-                           terms_ * accumulator_.roundoff() <= 1.0 / 16 && flushed_error(sum) == 0 &&
-                           deviation > 16 * terms_ * accumulator_.underflow();
-        return holds ? deviation : 0;
+        const double deviation = noise_per_magnitude_ * sum.magnitude;
+        return flushed_error(sum) == 0 && deviation > 16 * terms_ * accumulator_.underflow() ? deviation : 0;
     }
 
 private:
+    double noise_per_magnitude() const {
+        const bool is_centred = accumulator_.profile().rounds_to_nearest && factor_bits_ == stored_.bits &&
+                                terms_ * accumulator_.roundoff() <= 1.0 / 16;
+        return is_centred ? std::sqrt(terms_) * accumulator_.roundoff() : 0;
+    }
+
     double relative_error() const {
         const double first_order = terms_ * accumulator_.roundoff();
         const double rounding = accumulator_.profile().rounds_to_nearest
@@ -155,9 +159,12 @@ private:
     // If every term is a multiple of g and S <= 2^p g, every partial sum is a multiple of g that p bits hold.
     bool is_exact(const Sum& sum) const {
         const FloatFormat& format = accumulator_.format();
-        const double common = std::min(sum.left.granule * sum.right.granule, granule(sum.bias));
-        return are_factors_whole(sum) && common >= accumulator_.underflow() &&
-               sum.magnitude <= std::min(common * power_of_two(format.bits), format.max);
+        const auto is_exact_in_multiples_of = [&](double common) {
+            return sum.magnitude <= std::min(common * power_of_two(format.bits), format.max) &&
+                   common >= accumulator_.underflow();
+        };
+        return is_exact_in_multiples_of(sum.left.granule * sum.right.granule) &&
+               is_exact_in_multiples_of(granule(sum.bias)) && are_factors_whole(sum);
     }
 
     double terms_;
@@ -166,15 +173,14 @@ private:
     bool flushes_inputs_;
     int factor_bits_;
     double relative_;
+    double noise_per_magnitude_;
 };
 
 /// `biases` repeats: it has one value for each right line, or for each sum.
 Expected bound_floats(const ProductSums& sums, DataType type, const std::vector<double>& biases,
                       const Profile& profile) {
     const FloatBound model(sums.depth, type, profile);
-    Expected expected;
-    expected.elements.reserve(sums.sums.size());
-    expected.noise.reserve(sums.sums.size());
+    Expected expected{std::vector<Bounded>(sums.sums.size()), std::vector<double>(sums.sums.size())};
     size_t index = 0;
     for (const LineFacts& left : sums.left) {
         for (size_t column = 0; column < sums.right.size(); ++column, ++index) {
@@ -185,8 +191,8 @@ Expected bound_floats(const ProductSums& sums, DataType type, const std::vector<
                           sums.sums[index] + bias,
                           sums.magnitudes[index] + std::abs(bias),
                           sums.sums[index]};
-            expected.elements.push_back(model.bound(sum));
-            expected.noise.push_back(model.noise(sum));
+            expected.elements[index] = model.bound(sum);
+            expected.noise[index] = model.noise(sum);
         }
     }
     return expected;

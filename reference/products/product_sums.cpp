@@ -71,12 +71,9 @@ Factor Factor::of_part(const Tensor& tensor, int64_t depth, bool is_transposed, 
 }
 
 ProductSums multiply(const Factor& left, const Factor& right, DataType type) {
-    ProductSums result{left.depth, facts_of(left, format_of(type)), facts_of(right, format_of(type))};
-    result.sums = dot_products(left.values, right.values, left.depth, Terms::as_they_are);
-    if (is_float(type)) {
-        result.magnitudes = dot_products(left.values, right.values, left.depth, Terms::magnitudes);
-    }
-    return result;
+    DotProducts products = dot_products(left.values, right.values, left.depth, is_float(type));
+    return {left.depth, facts_of(left, format_of(type)), facts_of(right, format_of(type)),
+            std::move(products.sums), std::move(products.magnitudes)};
 }
 
 }  // namespace assay::reference

@@ -110,13 +110,14 @@ TEST_P(Loops, MultiplyATileInTheOrderOfItsTerms) {
     const std::vector<double> left = drawn(f32, tile_rows * depth, generate::magnitudes(-20, 20), 1).stored();
     std::vector<double> right = drawn(f32, depth * tile_columns, generate::magnitudes(-20, 20), 2).stored();
     std::array<double, tile_rows * tile_columns> tile{};
-    loops.multiply_tile(left.data(), right.data(), depth, tile.data());
+    tile.fill(3);
+    loops.add_tile(left.data(), right.data(), depth, tile.data(), tile_columns);
     for (int64_t index = 0; index < std::ssize(tile); ++index) {
         double sum = 0;
         for (int64_t k = 0; k < depth; ++k) {
             sum += left[index / tile_columns * depth + k] * right[k * tile_columns + index % tile_columns];
         }
-        EXPECT_EQ(tile[index], sum) << index;
+        EXPECT_EQ(tile[index], 3 + sum) << index;
     }
 }
 
@@ -133,8 +134,9 @@ TEST(DotProducts, AreThoseOfThePlainLoopsAcrossEveryBlockEdge) {
         std::vector<float> left = floats(height * depth, whole, 1);
         const std::vector<float> right = floats(width * depth, whole, 2);
         left[0] = height > 1 ? HUGE_VALF : left[0];
-        const std::vector<double> sums = dot_products(left, right, depth, Terms::as_they_are);
-        const std::vector<double> magnitudes = dot_products(left, right, depth, Terms::magnitudes);
+        const auto [sums, magnitudes] = dot_products(left, right, depth, true);
+        EXPECT_THAT(dot_products(left, right, depth, false).sums,
+                    testing::Pointwise(testing::NanSensitiveDoubleEq(), sums));
         ASSERT_EQ(std::ssize(sums), height * width);
         for (int64_t index = 0; index < height * width; ++index) {
             double sum = 0;

@@ -13,7 +13,7 @@ std::vector<std::string> figures(const std::string& portable, const std::string&
     const ScratchFolder folder;
     const Ending ending = run_to_end({"env", "ASSAY_PORTABLE_LOOPS=" + portable, ASSAY_BUILD_DIR "/assay",
                                       "--backend", "NEON", "--filter", "/(Tails|RunSmall)@", "--shard",
-                                      "1/12", "--jobs", jobs, "--json-file", folder.path("run.json")});
+                                      "1/12", "--jobs", jobs, "--json-file", folder / "run.json"});
     EXPECT_EQ(ending.exit_code, 0) << ending;
     const JsonDocument tests = JsonDocument(folder.read("run.json"))["tests"];
     std::vector<std::string> all;

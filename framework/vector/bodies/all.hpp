@@ -1,4 +1,4 @@
-// Needs lanes.hpp, `instruction_set`, `multiply_add` and `load_intervals` before it.
+// Needs lanes.hpp, `instruction_set`, `widened`, `multiply_add` and `load_intervals` before it.
 #pragma once
 
 #include "assay/framework/vector/bodies/conversions.hpp"
@@ -16,5 +16,5 @@ inline constexpr VectorLoops all_loops{
     .doubtful = doubtful,
     .drop_signs = drop_signs,
     .survey = survey,
-    .multiply_tile = multiply_tile,
+    .add_tile = add_tile,
 };

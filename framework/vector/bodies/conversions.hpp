@@ -1,6 +1,5 @@
 #pragma once
 
-using NarrowFloats = float __attribute__((vector_size(lanes * sizeof(float))));
 using Halves = uint16_t __attribute__((vector_size(lanes * sizeof(uint16_t))));
 
 /// What turns the exponent field of a half into that of a double.
@@ -9,7 +8,7 @@ inline constexpr uint64_t rebias = uint64_t{1023 - 15} << 52;
 inline void widen_f32(const uint8_t* stored, std::span<double> values) {
     size_t at = 0;
     for (; at + lanes <= values.size(); at += lanes) {
-        store(__builtin_convertvector(load<NarrowFloats>(stored + at * sizeof(float)), Doubles), &values[at]);
+        store(widened(load<NarrowFloats>(stored + at * sizeof(float))), &values[at]);
     }
     for (; at < values.size(); ++at) {
         values[at] = load<float>(stored + at * sizeof(float));

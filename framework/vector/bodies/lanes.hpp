@@ -7,6 +7,7 @@ inline constexpr size_t lanes = vector_bytes / sizeof(double);
 using Doubles = double __attribute__((vector_size(vector_bytes)));
 using Words = uint64_t __attribute__((vector_size(vector_bytes)));
 using Floats = float __attribute__((vector_size(vector_bytes)));
+using NarrowFloats = float __attribute__((vector_size(lanes * sizeof(float))));
 using Integers = int32_t __attribute__((vector_size(vector_bytes)));
 
 /// A `Bounded` in each lane.

@@ -60,7 +60,8 @@ inline Survey survey(std::span<const float> values) {
 }
 
 // Twelve sums, two vectors of `right` and one of `left` fit in sixteen registers.
-inline void multiply_tile(const double* left, const double* right, int64_t depth, double* tile) {
+inline void add_tile(const double* left, const double* right, int64_t depth, double* tile,
+                     int64_t tile_stride) {
     for (int64_t column = 0; column < tile_columns; column += 2 * lanes) {
         Doubles sums[tile_rows][2] = {};
         for (int64_t k = 0; k < depth; ++k) {
@@ -75,8 +76,9 @@ inline void multiply_tile(const double* left, const double* right, int64_t depth
         }
 #pragma GCC unroll 6
         for (int64_t row = 0; row < tile_rows; ++row) {
-            store(sums[row][0], tile + row * tile_columns + column);
-            store(sums[row][1], tile + row * tile_columns + column + lanes);
+            double* to = tile + row * tile_stride + column;
+            store(load<Doubles>(to) + sums[row][0], to);
+            store(load<Doubles>(to + lanes) + sums[row][1], to + lanes);
         }
     }
 }

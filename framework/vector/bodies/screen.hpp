@@ -1,5 +1,8 @@
 #pragma once
 
+/// In bytes. The intervals of a large output come from memory, which the processor alone asks for too late.
+inline constexpr size_t lookahead = 4096;
+
 // An element is let through if the nearest point of its interval rounds to it, and if neither its error nor
 // the share of its bound is a record. The share is never put too low. A NaN fails every comparison.
 inline uint64_t doubtful(std::span<const double> actual, const Bounded* expected, const Screen& screen) {
@@ -12,6 +15,8 @@ inline uint64_t doubtful(std::span<const double> actual, const Bounded* expected
     }
     Words through{};
     for (size_t at = 0; at + lanes <= actual.size(); at += lanes, places <<= lanes) {
+        __builtin_prefetch(reinterpret_cast<const char*>(expected + at) + lookahead);
+        __builtin_prefetch(reinterpret_cast<const char*>(expected + at) + lookahead + 64);
         const auto got = load<Doubles>(&actual[at]);
         const auto [value, low, high] = load_intervals(expected + at);
         const Doubles nearest = lesser(greater(got, low), high);
