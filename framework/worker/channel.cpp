@@ -84,8 +84,17 @@ void Channel::write(Parts parts) {
 }
 
 void Channel::read(std::span<uint8_t> target) {
+    const size_t at_hand = std::min(target.size(), unread_.size());
+    std::copy_n(unread_.begin(), at_hand, target.begin());
+    unread_ = unread_.subspan(at_hand);
+    target = target.subspan(at_hand);
     while (!target.empty()) {
-        target = target.subspan(count_moved(::read(input_, target.data(), target.size()), input_, POLLIN));
+        const std::array parts{iovec{target.data(), target.size()},
+                               iovec{read_ahead_.data(), read_ahead_.size()}};
+        const size_t moved = count_moved(readv(input_, parts.data(), parts.size()), input_, POLLIN);
+        const size_t wanted = std::min(moved, target.size());
+        target = target.subspan(wanted);
+        unread_ = std::span(read_ahead_).first(moved - wanted);
     }
 }
 

@@ -15,7 +15,7 @@ namespace assay {
 /// What a worker says first. Whatever comes before it is a launcher's banner. It is followed by a frame of
 /// the kind `done` that holds the protocol's version.
 inline constexpr std::string_view worker_greeting{"\0assay-worker\0", 14};
-inline constexpr uint32_t protocol_version = 2;
+inline constexpr uint32_t protocol_version = 3;
 
 inline constexpr size_t max_frame_size = size_t{64} << 20;
 
@@ -37,6 +37,9 @@ enum class FrameKind : uint32_t {
     kernels,
     properties,
     run_script,
+    load,
+    repeat,
+    unload,
 };
 
 struct Frame {
@@ -64,6 +67,8 @@ public:
     using Parts = std::vector<std::span<const uint8_t>>;
 
     Channel(int input, int output, Wait wait) : input_(input), output_(output), wait_(std::move(wait)) {}
+    Channel(const Channel&) = delete;
+    Channel& operator=(const Channel&) = delete;
 
     /// `allocations` follow the frame as they are. The body must let the other side tell their sizes.
     void send(FrameKind kind, const Bytes& body, Parts allocations = {});
@@ -80,6 +85,9 @@ private:
     int input_;
     int output_;
     Wait wait_;
+    // A small frame and its allocations arrive in one system call. `unread_` is a part of `read_ahead_`.
+    Bytes read_ahead_ = Bytes(size_t{32} << 10);
+    std::span<const uint8_t> unread_;
 };
 
 }  // namespace assay

@@ -115,15 +115,14 @@ Bytes Connection::receive_reply() {
 }
 
 void Connection::wait(int descriptor, short events) {
-    while (true) {
+    // The pipe alone does not tell of the end, since a child of the worker may hold it open. One more look
+    // follows the end, so that a reply which was sent just before it is still read.
+    for (bool ended = false;; ended = process_.ended().has_value()) {
         throw_if_interrupted();
         if (time_left_ <= 0s) {
             lose("the backend did not answer within " + shortest_text(time_limit_.count()) + " s", true);
         }
         const auto start = std::chrono::steady_clock::now();
-        // Asked first, so that a reply which was sent just before the end is still read. The pipe alone does
-        // not tell, since a child of the worker may hold it open.
-        const bool ended = process_.ended().has_value();
         const bool ready = process_.poll(descriptor, events, ended ? 0ms : tick);
         time_left_ -= std::min<Seconds>(std::chrono::steady_clock::now() - start, longest_tick);
         if (ready) {

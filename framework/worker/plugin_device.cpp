@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <utility>
 
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/device/timed_device.hpp"
 #include "assay/framework/worker/call_view.hpp"
 #include "assay/framework/worker/fault_report.hpp"
 #include "assay/framework/worker/guarded_memory.hpp"
@@ -74,7 +77,7 @@ void add_kernel(void* context, const char* name, const char* source, const char*
     }
 }
 
-class PluginDevice final : public Device {
+class PluginDevice final : public TimedDevice {
 public:
     explicit PluginDevice(const DeviceChoice& choice)
         : backend_(load_plugin(choice.plugin)), scripts_(load_scripts(choice.plugin)), choice_(choice) {
@@ -142,21 +145,74 @@ public:
     }
 
     RunOutcome run(const std::vector<Bytes>& buffers, GuardedEnd guarded) override {
+        RunOutcome outcome{load(buffers, guarded)};
+        if (outcome.answer.ok()) {
+            outcome = repeat(1);
+        }
+        if (outcome.answer.ok()) {
+            RunOutcome left = unload();
+            outcome.answer = std::move(left.answer);
+            outcome.changed = std::move(left.changed);
+        }
+        loaded_ = nullptr;
+        outcome.changed.resize(buffers.size());
+        return outcome;
+    }
+
+    Answer load(const std::vector<Bytes>& buffers, GuardedEnd guarded) override {
         throw_if_interrupted();
         if (!configured_ ||
             !std::ranges::equal(buffers, configured_->original().buffer_sizes, {}, &Bytes::size)) {
             throw std::logic_error("no operator is configured for these allocations");
         }
-        RunOutcome outcome;
-        outcome.changed.resize(buffers.size());
-        if (backend_.upload == nullptr) {
-            run_on_host(buffers, guarded, outcome);
-        } else {
-            run_on_device(buffers, outcome);
+        loaded_ = &buffers;
+        has_run_since_load_ = false;
+        Answer answer;
+        if (is_on_host()) {
+            place_all(guarded);
+        }
+        for (size_t buffer = 0; !is_on_host() && buffer < buffers.size() && answer.ok(); ++buffer) {
+            answer = upload(buffer);
+        }
+        return answer;
+    }
+
+    RunOutcome repeat(uint64_t count) override {
+        require_loaded();
+        const FaultWatch watch(watched_);
+        RunOutcome outcome{.device_seconds = backend_.device_seconds != nullptr ? 0.0 : -1.0};
+        for (uint64_t done = 0; done < count && outcome.answer.ok(); ++done) {
+            throw_if_interrupted();
+            if (std::exchange(has_run_since_load_, true)) {
+                outcome.answer = restore_overwritten_inputs();
+            }
+            if (outcome.answer.ok()) {
+                add_run(outcome);
+            }
         }
         if (const Attribute* unread = configured_->unread_attribute(); unread && outcome.answer.ok()) {
             outcome.answer = {ASSAY_ERROR,
                               "the backend ignored the attribute " + unread->name + "=" + unread->text};
+        }
+        return outcome;
+    }
+
+    RunOutcome unload() override {
+        require_loaded();
+        const std::vector<Bytes>& buffers = *std::exchange(loaded_, nullptr);
+        RunOutcome outcome;
+        outcome.changed.resize(buffers.size());
+        for (size_t buffer = 0; buffer < buffers.size() && outcome.answer.ok(); ++buffer) {
+            const Bytes& before = buffers[buffer];
+            if (!is_on_host()) {
+                Bytes after(before.size());
+                outcome.answer = ask(backend_.download, state_, buffer, after.data());
+                if (outcome.answer.ok() && after != before) {
+                    outcome.changed[buffer] = std::move(after);
+                }
+            } else if (!std::equal(before.begin(), before.end(), starts_[buffer])) {
+                outcome.changed[buffer].emplace(starts_[buffer], starts_[buffer] + before.size());
+            }
         }
         return outcome;
     }
@@ -174,6 +230,7 @@ public:
             backend_.release(state_);
         }
         configured_.reset();
+        loaded_ = nullptr;
         for (GuardedMemory& memory : memory_) {
             if (memory.mapping().size() > largest_kept_mapping) {
                 memory.unmap();
@@ -219,13 +276,42 @@ private:
         return {};
     }
 
-    void run_timed(RunOutcome& outcome) {
+    bool is_on_host() const { return backend_.upload == nullptr; }
+
+    void require_loaded() const {
+        if (loaded_ == nullptr) {
+            throw std::logic_error("no allocations are loaded");
+        }
+    }
+
+    Answer upload(size_t buffer) { return ask(backend_.upload, state_, buffer, (*loaded_)[buffer].data()); }
+
+    // Or values would drift to where arithmetic has another speed, and no reference would know the result.
+    Answer restore_overwritten_inputs() {
+        for (const Operand& output : configured_->original().outputs()) {
+            const size_t buffer = output.placement.buffer;
+            if (output.overwrites.empty()) {
+                continue;
+            }
+            if (is_on_host()) {
+                std::ranges::copy((*loaded_)[buffer], starts_[buffer]);
+            } else if (Answer answer = upload(buffer); !answer.ok()) {
+                return answer;
+            }
+        }
+        return {};
+    }
+
+    void add_run(RunOutcome& sums) {
+        // Clearing this takes as long as a small kernel, so it stays outside the clock, unlike in ask().
+        assay_text why{};
         const auto start = std::chrono::steady_clock::now();
-        outcome.answer = ask(backend_.run, state_, configured_->get());
-        outcome.wall_seconds =
-            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        if (outcome.answer.ok() && backend_.device_seconds != nullptr) {
-            outcome.device_seconds = backend_.device_seconds(state_);
+        const assay_status status = backend_.run(state_, configured_->get(), &why);
+        sums.wall_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        sums.answer = answer_of(status, why);
+        if (sums.device_seconds >= 0) {
+            const double seconds = sums.answer.ok() ? backend_.device_seconds(state_) : -1;
+            sums.device_seconds = std::isfinite(seconds) && seconds >= 0 ? sums.device_seconds + seconds : -1;
         }
     }
 
@@ -242,44 +328,21 @@ private:
         return memory_[buffer].place(bytes, guarded, alignment, readable - bytes.size());
     }
 
-    void run_on_host(const std::vector<Bytes>& buffers, GuardedEnd guarded, RunOutcome& outcome) {
+    void place_all(GuardedEnd guarded) {
+        const std::vector<Bytes>& buffers = *loaded_;
         memory_.resize(std::max(memory_.size(), buffers.size()));
-        std::vector<uint8_t*> starts;
+        starts_.clear();
         for (size_t buffer = 0; buffer < buffers.size(); ++buffer) {
-            starts.push_back(place(buffer, buffers[buffer], guarded));
-            configured_->bind(buffer, starts.back());
+            starts_.push_back(place(buffer, buffers[buffer], guarded));
+            configured_->bind(buffer, starts_.back());
         }
-        std::vector<WatchedTensor> tensors;
+        watched_.clear();
         for (const Operand& operand : configured_->original().operands) {
             const Placement& at = operand.placement;
-            tensors.push_back({.role = operand.role,
-                               .element_size = operand.element_size(),
-                               .bytes = {starts.at(at.buffer) + at.offset, operand.extent()},
-                               .mapping = memory_[at.buffer].mapping()});
-        }
-        const FaultWatch watch(tensors);
-        run_timed(outcome);
-        for (size_t buffer = 0; buffer < buffers.size(); ++buffer) {
-            const Bytes& before = buffers[buffer];
-            if (!std::equal(before.begin(), before.end(), starts[buffer])) {
-                outcome.changed[buffer].emplace(starts[buffer], starts[buffer] + before.size());
-            }
-        }
-    }
-
-    void run_on_device(const std::vector<Bytes>& buffers, RunOutcome& outcome) {
-        for (size_t buffer = 0; buffer < buffers.size() && outcome.answer.ok(); ++buffer) {
-            outcome.answer = ask(backend_.upload, state_, buffer, buffers[buffer].data());
-        }
-        if (outcome.answer.ok()) {
-            run_timed(outcome);
-        }
-        for (size_t buffer = 0; buffer < buffers.size() && outcome.answer.ok(); ++buffer) {
-            Bytes after(buffers[buffer].size());
-            outcome.answer = ask(backend_.download, state_, buffer, after.data());
-            if (outcome.answer.ok() && after != buffers[buffer]) {
-                outcome.changed[buffer] = std::move(after);
-            }
+            watched_.push_back({.role = operand.role,
+                                .element_size = operand.element_size(),
+                                .bytes = {starts_.at(at.buffer) + at.offset, operand.extent()},
+                                .mapping = memory_[at.buffer].mapping()});
         }
     }
 
@@ -291,7 +354,12 @@ private:
     std::shared_ptr<void> device_;
     std::unique_ptr<CallView> configured_;
     void* state_ = nullptr;
+    const std::vector<Bytes>* loaded_ = nullptr;
+    bool has_run_since_load_ = false;
+    // These three are for a backend that works on host memory.
     std::vector<GuardedMemory> memory_;
+    std::vector<uint8_t*> starts_;
+    std::vector<WatchedTensor> watched_;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <system_error>
 #include <thread>
 
+#include "assay/framework/device/timed_device.hpp"
 #include "assay/framework/worker/fault_report.hpp"
 #include "assay/framework/worker/messages.hpp"
 #include "assay/framework/worker/plugin_library.hpp"
@@ -106,6 +107,9 @@ private:
             case kernels: return reply(done, encode(device().kernels()));
             case properties: return give_properties();
             case run_script: return run_given(decode<Script>(body));
+            case load: return load_operator(decode<RunRequest>(body));
+            case repeat: return give(timed_device().repeat(decode<uint64_t>(body)));
+            case unload: return give(timed_device().unload());
             default: throw ProtocolError("a request is of an unknown kind");
         }
     }
@@ -123,6 +127,14 @@ private:
         return *device_;
     }
 
+    TimedDevice& timed_device() {
+        auto* timed = dynamic_cast<TimedDevice*>(&device());
+        if (timed == nullptr) {
+            throw ProtocolError("the device cannot be timed");
+        }
+        return *timed;
+    }
+
     void open_device(const DeviceChoice& choice) {
         if (device_) {
             throw ProtocolError("a device is already open");
@@ -138,7 +150,7 @@ private:
         reply(FrameKind::done, encode(InferReply{std::move(answer), std::move(call.operands)}));
     }
 
-    void run_operator(const RunRequest& request) {
+    void read_buffers(const RunRequest& request) {
         buffers_.resize(request.sizes.size());
         for (size_t index = 0; index < buffers_.size(); ++index) {
             if (request.sizes[index] > max_allocation_size) {
@@ -147,7 +159,20 @@ private:
             buffers_[index].resize(request.sizes[index]);
             channel_.read(buffers_[index]);
         }
-        const RunOutcome outcome = device().run(buffers_, request.guarded);
+    }
+
+    void run_operator(const RunRequest& request) {
+        read_buffers(request);
+        give(device().run(buffers_, request.guarded));
+    }
+
+    void load_operator(const RunRequest& request) {
+        read_buffers(request);
+        auto* timed = dynamic_cast<TimedDevice*>(&device());
+        give({timed != nullptr ? timed->load(buffers_, request.guarded) : no_timing()});
+    }
+
+    void give(const RunOutcome& outcome) {
         RunReply summary{outcome.answer, outcome.wall_seconds, outcome.device_seconds, {}};
         Channel::Parts allocations;
         for (size_t index = 0; index < outcome.changed.size(); ++index) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assay/framework/device/timed_device.hpp"
 #include "assay/framework/worker/connection.hpp"
 #include "assay/framework/worker/messages.hpp"
 
@@ -45,7 +46,7 @@ RunOutcome read_outcome(RunReply reply, const std::vector<size_t>& sizes, Channe
     return outcome;
 }
 
-class WorkerDevice final : public Device {
+class WorkerDevice final : public TimedDevice {
 public:
     WorkerDevice(const WorkerCommand& command, const DeviceChoice& choice)
         : worker_(command.words),
@@ -76,17 +77,14 @@ public:
     }
 
     RunOutcome run(const std::vector<Bytes>& buffers, GuardedEnd guarded) override {
-        RunRequest request{guarded, {}};
-        for (const Bytes& buffer : buffers) {
-            request.sizes.push_back(buffer.size());
-        }
-        RunOutcome outcome;
-        const auto read_reply = [&](const Bytes& body, Channel& channel) {
-            outcome = read_outcome(decode<RunReply>(body), request.sizes, channel);
-        };
-        worker_.exchange(FrameKind::run, encode(request), read_reply, {buffers.begin(), buffers.end()});
-        return outcome;
+        return send_buffers(FrameKind::run, buffers, guarded);
     }
+
+    Answer load(const std::vector<Bytes>& buffers, GuardedEnd guarded) override {
+        return send_buffers(FrameKind::load, buffers, guarded).answer;
+    }
+    RunOutcome repeat(uint64_t count) override { return ask_outcome(FrameKind::repeat, encode(count)); }
+    RunOutcome unload() override { return ask_outcome(FrameKind::unload, {}); }
 
     std::vector<Kernel> kernels() override {
         std::vector<Kernel> launches;
@@ -122,8 +120,24 @@ public:
     }
 
 private:
+    RunOutcome send_buffers(FrameKind kind, const std::vector<Bytes>& buffers, GuardedEnd guarded) {
+        sent_sizes_.resize(buffers.size());
+        std::ranges::transform(buffers, sent_sizes_.begin(), &Bytes::size);
+        return ask_outcome(kind, encode(RunRequest{guarded, sent_sizes_}), {buffers.begin(), buffers.end()});
+    }
+
+    RunOutcome ask_outcome(FrameKind kind, const Bytes& request, Channel::Parts allocations = {}) {
+        RunOutcome outcome;
+        const auto read_reply = [&](const Bytes& body, Channel& channel) {
+            outcome = read_outcome(decode<RunReply>(body), sent_sizes_, channel);
+        };
+        worker_.exchange(kind, request, read_reply, std::move(allocations));
+        return outcome;
+    }
+
     Connection worker_;
     DeviceInfo info_;
+    std::vector<size_t> sent_sizes_;
 };
 
 }  // namespace
