@@ -13,10 +13,11 @@ if(ASSAY_TARGET_ONLY)
     return()
 endif()
 
+find_package(benchmark 1.6 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
-assay_library(assay_framework FOLDERS dataset vector tensor operator suite judge runner graph search driver
-              USES assay_core PRIVATE fmt::fmt PkgConfig::PCRE2 Threads::Threads)
+assay_library(assay_framework FOLDERS dataset vector tensor operator suite judge runner graph search driver bench
+              USES assay_core PRIVATE benchmark::benchmark fmt::fmt PkgConfig::PCRE2 Threads::Threads)
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 assay_embed(assay_framework driver/standalone assay::driver standalone_parts)

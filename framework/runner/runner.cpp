@@ -231,7 +231,11 @@ private:
 
     void try_case(const Case& which, std::optional<PreparedCase>& prepared, Slot& slot, CaseResult& result,
                   Evidence* evidence = nullptr) const {
-        attempt(which, prepared, slot.device, slot.profile, run_.options, result, evidence);
+        if (run_.listener.attempt) {
+            run_.listener.attempt(which, prepared, slot.device, slot.profile, result);
+        } else {
+            attempt(which, prepared, slot.device, slot.profile, run_.options, result, evidence);
+        }
     }
 
     void pause() const {

@@ -9,6 +9,7 @@
 namespace assay {
 
 struct Evidence;
+class PreparedCase;
 
 /// Hears of a run as it goes, from any thread but from one at a time.
 struct RunListener {
@@ -17,6 +18,10 @@ struct RunListener {
     /// Evidence is gathered only if this is set. It hears of each failure before `finished` does, and may be
     /// called by several threads at once.
     std::function<void(CaseResult&, const Evidence&)> failed;
+    /// If it is set, this takes the place of attempt(), on each job's thread.
+    std::function<void(const Case&, std::optional<PreparedCase>&, std::unique_ptr<Device>&, const Profile&,
+                       CaseResult&)>
+        attempt;
 };
 
 /// The one that the user chose, or else the one that the device declares. Throws DeviceUnavailable.

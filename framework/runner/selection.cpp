@@ -112,7 +112,8 @@ void Selection::select(const Criteria& criteria, const std::vector<std::vector<b
     uint64_t first = 0;
     for (size_t index = 0; index < tests_.size(); first += tests_[index++]->rows.size()) {
         const Test& test = *tests_[index];
-        const bool in_mode = overlap(test.mode, criteria.mode);
+        const bool in_mode =
+            overlap(test.mode, criteria.mode) && criteria.kind.value_or(test.kind) == test.kind;
         for (size_t row = 0; in_mode && row < test.rows.size(); ++row) {
             const std::string name = name_of(test, row);
             if (!seen.insert(std::hash<std::string>()(test.only_backend + name)).second) {

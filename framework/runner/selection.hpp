@@ -25,6 +25,8 @@ struct Criteria {
     Shard shard;
     /// For messages: where a file first gave each of the backends in `names`.
     std::map<std::string, std::string> backend_places;
+    /// Leaves out the tests of every other kind.
+    std::optional<Test::Kind> kind;
 
     /// Whether the patterns let the name through.
     bool matches(const std::string& name) const;

@@ -91,8 +91,8 @@ TEST_F(Installed, TheDebDependsOnNoBackendsLibraries) {
     EXPECT_EQ(field("Package"), "assay\n");
     EXPECT_EQ(field("Architecture"), succeed({"dpkg", "--print-architecture"}));
     EXPECT_THAT(field("Depends"),
-                AllOf(HasSubstr("libc6 (>= "), HasSubstr("libfmt"), HasSubstr("libpcre2-8-0"),
-                      Not(ContainsRegex("egl|gles|opencl|qemu"))));
+                AllOf(HasSubstr("libc6 (>= "), HasSubstr("libbenchmark"), HasSubstr("libfmt"),
+                      HasSubstr("libpcre2-8-0"), Not(ContainsRegex("egl|gles|opencl|qemu"))));
     EXPECT_THAT(field("Recommends"),
                 AllOf(HasSubstr("libegl1"), HasSubstr("libgles2"), HasSubstr("opencl-icd")));
 

@@ -14,6 +14,9 @@ target_link_libraries(test_plugin_faulty PRIVATE assay_backends_common)
 test_plugin(tamper tamper.cpp)
 target_link_libraries(test_plugin_tamper PRIVATE ${CMAKE_DL_LIBS})
 
+test_plugin(timed timed.c)
+test_plugin(timed_host timed.c ON_HOST)
+
 test_plugin(minimal minimal.c)
 test_plugin(no_entry minimal.c assay_plugin=misnamed_entry)
 

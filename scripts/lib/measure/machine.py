@@ -13,7 +13,7 @@ from measure.setting import ROOT, CannotMeasure
 _SET_UP = """
 source "$1/adapters.sh"
 source "$1/build.sh"
-install_packages run || say "Going on without them."
+install_packages run bench || say "Going on without them."
 if [[ $2 == adapters ]]; then
     install_adapted_libraries || say "Going on without them."
     configure -DASSAY_ACL_ROOT="$acl_root"

@@ -1,0 +1,132 @@
+#include "assay/framework/bench/timed_attempt.hpp"
+
+#include "assay/framework/bench/stopwatch.hpp"
+#include "assay/framework/suite/call_of.hpp"
+
+namespace assay::bench {
+namespace {
+
+// The judge sees three runs on one fill. The first is ordinary. The second stands for all the timed ones, and
+// shows a kernel that goes wrong when it is repeated. The third starts from poison again, and shows one that
+// has stopped working.
+constexpr size_t judged_runs = 3;
+constexpr size_t timed_run = 2;
+
+Work work_of(const PreparedCase& prepared) {
+    Work work;
+    if (const auto& multiply_adds = prepared.which().specification().multiply_adds) {
+        work.operations = 2 * static_cast<double>(multiply_adds(prepared.call()));
+    }
+    for (const Operand& operand : prepared.call().operands) {
+        work.bytes += static_cast<double>(operand.count() * operand.element_size());
+    }
+    return work;
+}
+
+struct Progress {
+    Timing timing;
+    size_t runs = 0;
+    /// Why there is no time, although nothing is wrong.
+    std::string obstacle;
+};
+
+/// Stands between the judge and the device.
+class TimingDevice final : public Device {
+public:
+    TimingDevice(Device& device, const Settings& settings, Progress& progress)
+        : device_(device), settings_(settings), progress_(progress) {}
+
+    const DeviceInfo& info() const override { return device_.info(); }
+    void begin_case(std::chrono::duration<double> time_limit) override {
+        time_limit_ = time_limit;
+        device_.begin_case(time_limit);
+    }
+    std::string take_output() override { return device_.take_output(); }
+    Answer validate(const Call& call) override { return device_.validate(call); }
+    Answer infer(Call& call) override { return device_.infer(call); }
+    Answer configure(const Call& call) override { return device_.configure(call); }
+    void release() override { device_.release(); }
+
+    RunOutcome run(const std::vector<Bytes>& buffers, GuardedEnd guarded) override {
+        if (++progress_.runs != timed_run) {
+            return device_.run(buffers, guarded);
+        }
+        auto* timed = dynamic_cast<TimedDevice*>(&device_);
+        const Answer loaded = timed != nullptr ? timed->load(buffers, guarded) : no_timing();
+        if (loaded.status == ASSAY_UNSUPPORTED) {
+            progress_.obstacle = loaded.reason;
+            return device_.run(buffers, guarded);
+        }
+        return loaded.ok() ? time(*timed) : RunOutcome{loaded};
+    }
+
+private:
+    RunOutcome time(TimedDevice& device) {
+        try {
+            if (!time_loaded(device, settings_, time_limit_, progress_.timing)) {
+                progress_.obstacle = "the backend gives no device time";
+            }
+        } catch (const RunFailed& failure) {
+            return {failure.answer};
+        }
+        device.begin_case(time_limit_);
+        return device.unload();
+    }
+
+    Device& device_;
+    const Settings& settings_;
+    Progress& progress_;
+    std::chrono::duration<double> time_limit_{};
+};
+
+void skip(CaseResult& result, const std::string& reason) {
+    result.status = Status::skipped;
+    result.skip_reason = reason;
+}
+
+void blame_timing(CaseResult& result) {
+    result.failure_kind += " in timing";
+    for (std::string& error : result.errors) {
+        error.insert(0, "in timing: ");
+    }
+}
+
+}  // namespace
+
+std::optional<Timing> timed_attempt(const Case& which, std::optional<PreparedCase>& prepared,
+                                    std::unique_ptr<Device>& device, const Profile& profile,
+                                    RunOptions options, const Settings& settings, CaseResult& result) {
+    if (which.test().kind != Test::Kind::run) {
+        skip(result, "only a case that runs one operator can be timed");
+        return std::nullopt;
+    }
+    options.configure_only = !settings.all_fills;
+    attempt(which, prepared, device, profile, options, result);
+    if (result.status != Status::passed) {
+        return std::nullopt;
+    }
+    const CaseResult validated = result;
+
+    Progress progress{{.name = result.name, .work = work_of(*prepared)}};
+    std::unique_ptr<Device> between = std::make_unique<TimingDevice>(*device, settings, progress);
+    options.configure_only = false;
+    options.iterations = judged_runs;
+    prepared->steps = {{fills_of(which, prepared->call(), profile).at(0), 0, true}};
+    attempt(which, prepared, between, profile, options, result);
+    prepared->steps.clear();
+    if (!between) {
+        device.reset();
+    }
+    result.seconds += validated.seconds;
+    result.output.insert(0, validated.output);
+    result.weak = settings.all_fills ? validated.weak : result.weak;
+
+    if (is_failure(result.status) && progress.runs >= timed_run) {
+        blame_timing(result);
+    } else if (result.status == Status::passed && !progress.obstacle.empty()) {
+        skip(result, progress.obstacle);
+    }
+    return result.status == Status::passed ? std::optional(std::move(progress.timing)) : std::nullopt;
+}
+
+}  // namespace assay::bench

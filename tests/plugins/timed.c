@@ -1,0 +1,117 @@
+/* The backend "timed" computes the F32 activation "square", and says that each run took 2 ms. It has memory
+ * of its own, unless ON_HOST is defined. The device option chooses a fault that only timing brings out:
+ *
+ *     drifts        is wrong if nothing was uploaded since the last run
+ *     zero-time     says that a run takes no time
+ *
+ * These begin with the 20th run of an operator:
+ *
+ *     idles         does nothing               scribbles     writes behind its output
+ *     error         returns ASSAY_ERROR        loses-timer   gives no device time
+ *     crash         SIGABRT                    hang          prints a line, and never returns
+ */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "assay/plugin.h"
+
+enum { late_run = 20, most_bytes = 4096 };
+
+static char fault[32];
+static int runs;
+static int is_uploaded;
+static float memory[2][most_bytes / sizeof(float)];
+
+static int has(const char* name) {
+    return strcmp(fault, name) == 0;
+}
+
+static int has_late(const char* name) {
+    return runs >= late_run && has(name);
+}
+
+static assay_status open_device(const assay_options* options, assay_device_info* info, void** device,
+                                assay_text* why) {
+    (void)device, (void)why;
+    (void)snprintf(fault, sizeof fault, "%s", options->device);
+    assay_set_text(&info->name, "A \"timed\"\x01 device\xff");
+    assay_set_text(&info->driver, "2.0");
+    return ASSAY_OK;
+}
+
+static assay_status configure(void* device, const assay_call* call, void** state, assay_text* why) {
+    (void)device;
+    const assay_attribute* function = assay_read_attribute(call, "activation");
+    if (strcmp(call->op, "ActivationLayer") != 0 || strcmp(function->text, "square") != 0 ||
+        call->tensors[0]->type != ASSAY_F32 || call->tensors[0]->rank != 1 ||
+        call->buffer_sizes[call->buffer_count - 1] > most_bytes) {
+        return assay_say(why, ASSAY_UNSUPPORTED, "only the squares of a short F32 vector");
+    }
+    *state = (void*)call;
+    runs = 0;
+    return ASSAY_OK;
+}
+
+static float* elements(const assay_tensor* tensor) {
+    return tensor->data != NULL ? tensor->data : memory[tensor->buffer] + tensor->offset / sizeof(float);
+}
+
+static assay_status run(void* state, const assay_call* call, assay_text* why) {
+    (void)state;
+    ++runs;
+    const float* input = elements(call->tensors[0]);
+    float* output = elements(call->tensors[1]);
+    const int64_t count = call->tensors[1]->shape[0];
+    for (int64_t i = 0; i < count && !has_late("idles"); ++i) {
+        output[i] = input[i] * input[i] + (has("drifts") && !is_uploaded ? 1.0F : 0.0F);
+    }
+    is_uploaded = 0;
+    if (has_late("scribbles")) {
+        output[count] = 0;
+    }
+    if (has_late("crash")) {
+        abort();
+    }
+    while (has_late("hang")) {
+        puts("timed: about to hang");
+        pause();
+    }
+    return has_late("error") ? assay_say(why, ASSAY_ERROR, "too hot") : ASSAY_OK;
+}
+
+static double device_seconds(void* state) {
+    (void)state;
+    return has_late("loses-timer") ? -1 : has("zero-time") ? 0 : 0.002;
+}
+
+#ifndef ON_HOST
+static assay_status upload(void* state, size_t buffer, const void* bytes, assay_text* why) {
+    (void)why;
+    memcpy(memory[buffer], bytes, ((const assay_call*)state)->buffer_sizes[buffer]);
+    is_uploaded = 1;
+    return ASSAY_OK;
+}
+
+static assay_status download(void* state, size_t buffer, void* bytes, assay_text* why) {
+    (void)why;
+    memcpy(bytes, memory[buffer], ((const assay_call*)state)->buffer_sizes[buffer]);
+    return ASSAY_OK;
+}
+#endif
+
+const assay_backend* assay_plugin(void) {
+    static const assay_backend backend = {
+        .size = sizeof backend,
+        .abi_version = ASSAY_ABI_VERSION,
+        .name = "timed",
+        .open = open_device,
+        .configure = configure,
+        .run = run,
+        .device_seconds = device_seconds,
+#ifndef ON_HOST
+        .upload = upload,
+        .download = download,
+#endif
+    };
+    return &backend;
+}
