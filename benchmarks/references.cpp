@@ -1,6 +1,7 @@
 // References with their bounds, beside textbook loops in F32 that give no bound. An item is a multiply-add.
 #include <benchmark/benchmark.h>
 
+#include "assay/framework/core/allocator.hpp"
 #include "assay/framework/judge/criterion.hpp"
 #include "assay/framework/suite/call_of.hpp"
 
@@ -13,6 +14,7 @@ constexpr int64_t channels = 64;
 
 /// From the inputs of a case's first fill to the criterion for its output.
 void refer(benchmark::State& state, const std::string& name) {
+    keep_freed_memory();
     const TestPtr test = test_for_name(name);
     const Case which(*test, test->rows[0]);
     const Call call = call_of(which, 1);

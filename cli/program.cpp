@@ -13,6 +13,7 @@
 #include "assay/cli/parser.hpp"
 #include "assay/cli/refusals.hpp"
 #include "assay/cli/signals.hpp"
+#include "assay/framework/core/allocator.hpp"
 #include "assay/framework/core/interrupt.hpp"
 
 namespace assay::cli {
@@ -72,6 +73,7 @@ int run_program(int argc, const char* const* argv) {
     }
     // A reader that leaves early must not cost the reports.
     std::signal(SIGPIPE, SIG_IGN);
+    keep_freed_memory();
 
     Verdict verdict = Verdict::none;
     try {

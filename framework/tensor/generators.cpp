@@ -8,24 +8,11 @@
 
 namespace assay::generate {
 
-namespace {
-
-void draw_floats(Tensor& tensor, const Random& random, double low, double high) {
-    std::array<double, 512> block{};
-    for (int64_t first = 0; first < tensor.count(); first += std::ssize(block)) {
-        const std::span<double> values =
-            std::span(block).first(std::min(std::ssize(block), tensor.count() - first));
-        vector_loops().draw_uniform(random, first, low, high, values);
-        tensor.set_stored(first, values);
-    }
-}
-
-}  // namespace
-
 Generator uniform(double low, double high) {
     return [=](Tensor& tensor, const Random& stream) {
         if (is_float(tensor.type())) {
-            return draw_floats(tensor, stream, low, high);
+            const auto draw = tensor.type() == f32 ? vector_loops().draw_f32 : vector_loops().draw_f16;
+            return draw(stream, low, high, tensor.bytes());
         }
         const auto first = static_cast<int64_t>(std::max(low, info(tensor.type()).lowest));
         const auto last = static_cast<int64_t>(std::min(high, info(tensor.type()).highest));

@@ -53,9 +53,9 @@ struct VectorLoops {
     void (*narrow_f32)(std::span<const double> values, uint8_t* stored);
     void (*narrow_f16)(std::span<const double> values, uint8_t* stored);
 
-    /// values[i] = random.uniform(first + i, low, high)
-    void (*draw_uniform)(const Random& random, uint64_t first, double low, double high,
-                         std::span<double> values);
+    /// Element i becomes random.uniform(i, low, high), rounded to nearest.
+    void (*draw_f32)(const Random& random, double low, double high, std::span<uint8_t> stored);
+    void (*draw_f16)(const Random& random, double low, double high, std::span<uint8_t> stored);
 
     /// Bit i is clear only if the screen lets actual[i] through.
     uint64_t (*doubtful)(std::span<const double> actual, const Bounded* expected, const Screen& screen);

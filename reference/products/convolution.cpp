@@ -31,21 +31,44 @@ std::vector<Shape> shapes(const Call& call) {
 
 constexpr int64_t padding = -1;
 
-/// For each output pixel and tap, the index of the input pixel's first channel, or `padding`.
-std::vector<int64_t> pixels_of_windows(const ConvolutionGeometry& geometry, const Shape& strides) {
+/// For each output pixel and tap, the number of the input pixel, or `padding`.
+std::vector<int64_t> pixels_of_windows(const ConvolutionGeometry& geometry) {
     const auto& [down, across] = geometry.axes;
-    std::vector<int64_t> pixels;
+    std::vector<int64_t> columns;
+    for (int64_t at = 0; at < across.output * across.kernel; ++at) {
+        columns.push_back(across.source(at / across.kernel, at % across.kernel).value_or(padding));
+    }
+    std::vector<int64_t> pixels(geometry.images * down.output * down.kernel * columns.size());
     for (int64_t row = 0; row < geometry.images * down.output; ++row) {
-        for (int64_t column = 0; column < across.output; ++column) {
-            for (int64_t tap = 0; tap < down.kernel * across.kernel; ++tap) {
-                const std::optional<int64_t> y = down.source(row % down.output, tap / across.kernel);
-                const std::optional<int64_t> x = across.source(column, tap % across.kernel);
-                pixels.push_back(y && x ? row / down.output * strides[0] + *y * strides[2] + *x * strides[3]
-                                        : padding);
+        for (int64_t tap = 0; tap < down.kernel; ++tap) {
+            const std::optional<int64_t> y = down.source(row % down.output, tap);
+            const int64_t first = (row / down.output * down.input + y.value_or(0)) * across.input;
+            for (int64_t column = 0; column < across.output; ++column) {
+                for (int64_t next = 0; next < across.kernel; ++next) {
+                    const int64_t x = columns[column * across.kernel + next];
+                    pixels[((row * across.output + column) * down.kernel + tap) * across.kernel + next] =
+                        y && x != padding ? first + x : padding;
+                }
             }
         }
     }
     return pixels;
+}
+
+/// The input in the order of group, pixel and channel, so that a window is made of whole runs.
+std::vector<float> by_group_and_pixel(const ConvolutionGeometry& geometry, const Tensor& input) {
+    const std::vector<float> values = Factor::of(input, input.count()).values;
+    const Shape strides = geometry.strides_of(input.shape());
+    const int64_t channels = geometry.group_inputs;
+    std::vector<float> ordered(values.size());
+    for_each_offset({geometry.filter.groups, geometry.images, geometry.axes[0].input, geometry.axes[1].input},
+                    {channels * strides[1], strides[0], strides[2], strides[3]},
+                    [&](int64_t pixel, int64_t offset) {
+                        for (int64_t channel = 0; channel < channels; ++channel) {
+                            ordered[pixel * channels + channel] = values[offset + channel * strides[1]];
+                        }
+                    });
+    return ordered;
 }
 
 struct Sums {
@@ -56,10 +79,9 @@ struct Sums {
 };
 
 Sums sum_windows(const ConvolutionGeometry& geometry, const Tensor& input, const Tensor& weights) {
-    const Shape strides = geometry.strides_of(input.shape());
-    const std::vector<int64_t> pixels = pixels_of_windows(geometry, strides);
+    const std::vector<int64_t> pixels = pixels_of_windows(geometry);
     const std::vector<int64_t> weight_indices = geometry.weight_indices();
-    const std::vector<float> input_values = Factor::of(input, input.count()).values;
+    const std::vector<float> input_values = by_group_and_pixel(geometry, input);
     const std::vector<float> weight_values = Factor::of(weights, weights.count()).values;
     const int64_t depth = geometry.depth();
     const int64_t channels = geometry.group_inputs;
@@ -69,14 +91,12 @@ Sums sum_windows(const ConvolutionGeometry& geometry, const Tensor& input, const
     Factor filters{geometry.group_outputs, depth, std::vector<float>(geometry.group_outputs * depth)};
     Sums sums{{}, std::vector<bool>(windows.lines), std::vector<bool>(geometry.outputs(), true)};
     for (int64_t group = 0; group < geometry.filter.groups; ++group) {
+        const float* image = &input_values[group * (input.count() / geometry.filter.groups)];
         for (int64_t tap = 0; tap < std::ssize(pixels); ++tap) {
             if (pixels[tap] == padding) {
                 sums.meets_padding[tap / taps] = true;
-                continue;
-            }
-            for (int64_t channel = 0; channel < channels; ++channel) {
-                windows.values[tap * channels + channel] =
-                    input_values[pixels[tap] + (group * channels + channel) * strides[1]];
+            } else {
+                std::copy_n(image + pixels[tap] * channels, channels, &windows.values[tap * channels]);
             }
         }
         for (int64_t at = 0, first = group * filters.lines * depth; at < filters.lines * depth; ++at) {
@@ -104,19 +124,20 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     for (int64_t first = 0; first < geometry.outputs(); first += columns) {
         const Expected group = bound_products(sums.groups[first / columns], input.desc(), weights.desc(),
                                               given.find("bias"), given.profile, first);
-        const auto place = [&](int64_t index, int64_t offset) {
-            // Padding may be multiplied or left out, and 0 times an infinity is NaN.
-            const bool is_open =
-                sums.meets_padding[index / columns] && !sums.is_finite[first + index % columns];
-            const Bounded& element = group.elements[index];
-            const int64_t at = first * strides[1] + offset;
-            output.elements[at] = is_open ? Bounded::anything(element.value) : element;
-            if (!output.noise.empty()) {
-                output.noise[at] = group.noise[index];
+        const auto place = [&](int64_t pixel, int64_t offset) {
+            for (int64_t column = 0; column < columns; ++column) {
+                // Padding may be multiplied or left out, and 0 times an infinity is NaN.
+                const bool is_open = sums.meets_padding[pixel] && !sums.is_finite[first + column];
+                const Bounded& element = group.elements[pixel * columns + column];
+                const int64_t at = offset + (first + column) * strides[1];
+                output.elements[at] = is_open ? Bounded::anything(element.value) : element;
+                if (!output.noise.empty()) {
+                    output.noise[at] = group.noise[pixel * columns + column];
+                }
             }
         };
-        for_each_offset({geometry.images, geometry.axes[0].output, geometry.axes[1].output, columns},
-                        {strides[0], strides[2], strides[3], strides[1]}, place);
+        for_each_offset({geometry.images, geometry.axes[0].output, geometry.axes[1].output},
+                        {strides[0], strides[2], strides[3]}, place);
     }
     admit_winograd(given, output);
     Activation(given.call).apply(given.arithmetic, output);

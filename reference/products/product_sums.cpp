@@ -1,5 +1,8 @@
 #include "assay/reference/products/product_sums.hpp"
 
+#include <array>
+#include <cstring>
+
 #include "assay/framework/tensor/float_format.hpp"
 #include "assay/framework/vector/dot_products.hpp"
 #include "assay/framework/vector/loops.hpp"
@@ -12,7 +15,9 @@ LineFacts facts_of(std::span<const float> line, const FloatFormat& format) {
     LineFacts facts{survey.largest, survey.granule, 0, survey.nonzeros, survey.are_powers_of_two};
     if (survey.least < format.min_normal) {
         for (const float value : line) {
-            facts.subnormal_mass += std::abs(value) < format.min_normal ? std::abs(value) : 0;
+            if (std::abs(value) < format.min_normal) [[unlikely]] {
+                facts.subnormal_mass += std::abs(value);
+            }
         }
     }
     return facts;
@@ -25,6 +30,24 @@ std::vector<LineFacts> facts_of(const Factor& factor, const FloatFormat& format)
         all.push_back(facts_of(std::span(factor.values).subspan(line * factor.depth, factor.depth), format));
     }
     return all;
+}
+
+/// The stored values from `first` on, less their zero point.
+void read_floats(const Tensor& tensor, int64_t first, std::span<float> values) {
+    if (tensor.type() == f32) {
+        std::memcpy(values.data(), &tensor.bytes()[first * sizeof(float)], values.size_bytes());
+        return;
+    }
+    const double zero_point = tensor.desc().quantization.zero_point;
+    std::array<double, 256> block;
+    for (size_t at = 0; at < values.size(); at += block.size()) {
+        const std::span<double> stored = std::span(block).first(std::min(block.size(), values.size() - at));
+        tensor.get_stored(first + static_cast<int64_t>(at), stored);
+        if (zero_point != 0) {
+            std::ranges::for_each(stored, [&](double& value) { value -= zero_point; });
+        }
+        vector_loops().narrow_f32(stored, reinterpret_cast<uint8_t*>(&values[at]));
+    }
 }
 
 }  // namespace
@@ -46,24 +69,26 @@ Factor Factor::of(const Tensor& tensor, int64_t depth, bool is_transposed) {
 Factor Factor::of_part(const Tensor& tensor, int64_t depth, bool is_transposed, int64_t part, int64_t parts) {
     const int64_t count = tensor.count() / parts;
     Factor factor{count / depth, depth, std::vector<float>(count)};
-    const double zero_point = tensor.desc().quantization.zero_point;
-    // A few stored rows at a time, so that a transposing copy writes whole cache lines.
-    const int64_t width = is_transposed ? factor.lines : depth;
-    const int64_t height = count / width;
-    std::vector<double> block;
-    for (int64_t top = 0; top < height; top += 16) {
-        const int64_t rows = std::min<int64_t>(16, height - top);
-        block.resize(rows * width);
-        tensor.get_stored(part * count + top * width, block);
-        if (!is_transposed) {
-            std::transform(block.begin(), block.end(), factor.values.begin() + top * width,
-                           [&](double stored) { return static_cast<float>(stored - zero_point); });
-            continue;
-        }
-        for (int64_t line = 0; line < width; ++line) {
+    if (!is_transposed) {
+        read_floats(tensor, part * count, factor.values);
+        return factor;
+    }
+    // A few stored rows at a time, so that whole cache lines are written.
+    constexpr int64_t band = 16;
+    constexpr int64_t piece = 256;
+    std::vector<float> block(band * std::min(piece, factor.lines));
+    for (int64_t top = 0; top < depth; top += band) {
+        const int64_t rows = std::min(band, depth - top);
+        for (int64_t first = 0; first < factor.lines; first += piece) {
+            const int64_t width = std::min(piece, factor.lines - first);
             for (int64_t row = 0; row < rows; ++row) {
-                factor.values[line * depth + top + row] =
-                    static_cast<float>(block[row * width + line] - zero_point);
+                read_floats(tensor, part * count + (top + row) * factor.lines + first,
+                            std::span(block).subspan(row * width, width));
+            }
+            for (int64_t line = 0; line < width; ++line) {
+                for (int64_t row = 0; row < rows; ++row) {
+                    factor.values[(first + line) * depth + top + row] = block[row * width + line];
+                }
             }
         }
     }

@@ -65,13 +65,22 @@ TEST_P(Loops, NarrowAroundEveryHalfAndEveryTie) {
     }
 }
 
+// In a range that puts one of the numbers at zero, a float shows the last bit of that number.
 TEST_P(Loops, DrawWhatRandomGivesForEachIndex) {
     const Random random(7);
-    std::vector<double> values(10'003);
-    for (const auto& [low, high] : {std::pair{0.0, 1.0}, {-6.0, 0.3}}) {
-        loops.draw_uniform(random, 41, low, high, values);
-        for (size_t index = 0; index < values.size(); ++index) {
-            ASSERT_EQ(values[index], random.uniform(41 + index, low, high)) << index;
+    std::vector<std::pair<double, double>> ranges{{0, 1}, {-6, 0.3}};
+    for (uint64_t index = 0; index < 16; ++index) {
+        ranges.emplace_back(-random.uniform(index), 1 - random.uniform(index));
+    }
+    for (const DataType type : {f16, f32}) {
+        for (const auto& [low, high] : ranges) {
+            Tensor together({type, {1003}});
+            Tensor singly = together;
+            (type == f16 ? loops.draw_f16 : loops.draw_f32)(random, low, high, together.bytes());
+            for (int64_t index = 0; index < singly.count(); ++index) {
+                singly.set_stored(index, random.uniform(index, low, high));
+                ASSERT_EQ(together.bits(index), singly.bits(index)) << index;
+            }
         }
     }
 }

@@ -8,11 +8,12 @@
 
 inline constexpr VectorLoops all_loops{
     .name = instruction_set,
-    .widen_f32 = widen_f32,
-    .widen_f16 = widen_f16,
-    .narrow_f32 = narrow_f32,
-    .narrow_f16 = narrow_f16,
-    .draw_uniform = draw_uniform,
+    .widen_f32 = widen<F32>,
+    .widen_f16 = widen<F16>,
+    .narrow_f32 = narrow<F32>,
+    .narrow_f16 = narrow<F16>,
+    .draw_f32 = draw<F32>,
+    .draw_f16 = draw<F16>,
     .doubtful = doubtful,
     .drop_signs = drop_signs,
     .survey = survey,

@@ -7,24 +7,31 @@ inline Doubles fractions(Words bits) {
     return bits_as<Doubles>(bits >> 12 | one) - bits_as<Doubles>(one - (bits >> 11 & 1));
 }
 
-// Random::mix is cut in two passes: processors overlap the iterations of short loops far better.
-inline void draw_uniform(const Random& random, uint64_t first, double low, double high,
-                         std::span<double> values) {
+// Random::mix is cut in two passes over a block: processors overlap the iterations of short loops far better.
+template <class Format>
+void draw(const Random& random, double low, double high, std::span<uint8_t> stored) {
+    constexpr size_t size = sizeof(typename Format::One);
+    constexpr size_t block = 16;
     Words states{};
     for (size_t lane = 0; lane < lanes; ++lane) {
-        states[lane] = random.state(first + lane);
+        states[lane] = random.state(lane);
     }
     const uint64_t stride = random.state(lanes) - random.state(0);
-    const size_t whole = values.size() / lanes * lanes;
-    for (size_t at = 0; at < whole; at += lanes, states += stride) {
-        const Words x = (states ^ (states >> 30)) * 0xbf58476d1ce4e5b9;
-        store(x ^ (x >> 27), &values[at]);
+    size_t at = 0;
+    while ((at + block * lanes) * size <= stored.size()) {
+        Words halfway[block];
+        for (Words& each : halfway) {
+            const Words x = (states ^ (states >> 30)) * 0xbf58476d1ce4e5b9;
+            each = x ^ (x >> 27);
+            states += stride;
+        }
+        for (const Words& each : halfway) {
+            const Words x = each * 0x94d049bb133111eb;
+            store(Format::encode(low + (high - low) * fractions(x ^ (x >> 31))), &stored[at * size]);
+            at += lanes;
+        }
     }
-    for (size_t at = 0; at < whole; at += lanes) {
-        const Words x = load<Words>(&values[at]) * 0x94d049bb133111eb;
-        store(low + (high - low) * fractions(x ^ (x >> 31)), &values[at]);
-    }
-    for (size_t at = whole; at < values.size(); ++at) {
-        values[at] = random.uniform(first + at, low, high);
+    for (; at * size < stored.size(); ++at) {
+        store(Format::encode(random.uniform(at, low, high)), &stored[at * size]);
     }
 }
