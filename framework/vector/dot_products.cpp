@@ -20,11 +20,16 @@ struct Block {
     int64_t stride;
 };
 
-/// Copies a block into `rows`, line after line.
-void widen(const Block& block, double* rows) {
+/// Copies a block into `rows`, line after line. Lines are too short for the processor to guess the next, so
+/// those of the block below are asked for, if `has_next`.
+void widen(const Block& block, bool has_next, double* rows) {
+    constexpr int64_t cache_line = 64 / sizeof(float);
     for (int64_t line = 0; line < block.lines; ++line) {
         vector_loops().widen_f32(reinterpret_cast<const uint8_t*>(block.first + line * block.stride),
                                  std::span(rows + line * block.depth, block.depth));
+        for (int64_t k = 0; has_next && k < block.depth; k += cache_line) {
+            __builtin_prefetch(block.first + (line + tile_rows) * block.stride + k);
+        }
     }
 }
 
@@ -84,7 +89,7 @@ DotProducts dot_products(std::span<const float> left, std::span<const float> rig
             for (int64_t row = 0; row < height; row += tile_rows) {
                 const Block of_left{&left[row * depth + k], std::min(tile_rows, height - row), run, depth};
                 const int64_t corner = row * width + column;
-                widen(of_left, rows.data());
+                widen(of_left, row + 2 * tile_rows <= height, rows.data());
                 add_tiles(of_left, rows.data(), of_right, panels.data(), &all.sums[corner], width);
                 if (with_magnitudes) {
                     vector_loops().drop_signs(rows);

@@ -22,11 +22,10 @@ void draw(const Random& random, double low, double high, std::span<uint8_t> stor
         Words halfway[block];
         for (Words& each : halfway) {
             const Words x = (states ^ (states >> 30)) * 0xbf58476d1ce4e5b9;
-            each = x ^ (x >> 27);
+            each = (x ^ (x >> 27)) * 0x94d049bb133111eb;
             states += stride;
         }
-        for (const Words& each : halfway) {
-            const Words x = each * 0x94d049bb133111eb;
+        for (const Words& x : halfway) {
             store(Format::encode(low + (high - low) * fractions(x ^ (x >> 31))), &stored[at * size]);
             at += lanes;
         }
