@@ -50,6 +50,9 @@ void Channel::send(FrameKind kind, const Bytes& body, Parts allocations) {
 }
 
 Frame Channel::receive() {
+    if (unread_.empty()) {
+        spinner_.await_input(input_);
+    }
     FrameHeader header{};
     read(header);
     if (word_at(header, 0) != frame_mark) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "assay/framework/core/bytes.hpp"
+#include "assay/framework/worker/spinner.hpp"
 
 namespace assay {
 
@@ -85,6 +86,7 @@ private:
     int input_;
     int output_;
     Wait wait_;
+    Spinner spinner_;
     // A small frame and its allocations arrive in one system call. `unread_` is a part of `read_ahead_`.
     Bytes read_ahead_ = Bytes(size_t{32} << 10);
     std::span<const uint8_t> unread_;

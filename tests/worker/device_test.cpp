@@ -1,4 +1,5 @@
 // What a plug-in does must look the same in a worker and in this process.
+#include "assay/framework/device/timed_device.hpp"
 #include "assay/tests/worker/support.hpp"
 
 namespace assay {
@@ -42,6 +43,19 @@ TEST_P(EitherProcess, RunsAgainOnNewInputsAtOffsets) {
         EXPECT_EQ(outcome.changed[2], floats(1, top_byte == 0x3F ? 1.5F : 6.0F));
         EXPECT_LT(outcome.device_seconds, 0);
     }
+}
+
+TEST_P(EitherProcess, RepeatsOnOneUploadAndAddsUpTheTimes) {
+    const Variant variant("own-memory");
+    const auto device = open(spec("minimal"));
+    auto& timed = dynamic_cast<TimedDevice&>(*device);
+    const Call call = dense_call(1);
+    const std::vector<Bytes> buffers{Bytes(8, 7), Bytes(8, 1), Bytes(4, 0)};
+    ASSERT_TRUE(timed.configure(call).ok());
+    ASSERT_TRUE(timed.load(buffers, GuardedEnd::back).ok());
+    EXPECT_EQ(timed.repeat(1000).device_seconds, 250);
+    EXPECT_EQ(timed.repeat(2).device_seconds, 0.5);
+    EXPECT_THAT(timed.unload().changed, testing::ElementsAre(std::nullopt, std::nullopt, Bytes(4, 7)));
 }
 
 TEST_P(EitherProcess, PassesOnRefusalsAndErrors) {

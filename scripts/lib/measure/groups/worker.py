@@ -7,7 +7,7 @@ from measure.groups import Group
 from measure.rows import Row, excess_row
 from measure.setting import Setting
 
-# Its weights are constant, so it is configured for each fill: few cases make more round trips.
+# With eight fills, it takes 11 round trips.
 _CASE = "FullyConnectedLayer/Float/FP32/Tiny{}@input=2x9:n=3"
 _COUNT = 3000
 
