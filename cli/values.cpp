@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "assay/cli/unknown_word.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 
@@ -56,7 +57,7 @@ size_t parse_word(std::string_view text, const std::vector<std::string>& words) 
             return i;
         }
     }
-    throw InputError("expected " + one_of(words));
+    throw UnknownWord(words);
 }
 
 }  // namespace assay::cli

@@ -28,6 +28,10 @@ install(CODE "set(ASSAY_SOURCE_DIR [[${PROJECT_SOURCE_DIR}]])")
 install(SCRIPT cmake/InstallHeaders.cmake)
 install(FILES cmake/linked_home.cpp DESTINATION ${home})
 install(DIRECTORY docs examples DESTINATION share/doc/assay PATTERN build EXCLUDE)
+install(FILES cli/completion/assay.bash DESTINATION share/bash-completion/completions RENAME assay)
+# Debian's zsh looks only in the first under /usr, and only in the second under /usr/local.
+install(FILES cli/completion/_assay DESTINATION share/zsh/vendor-completions)
+install(FILES cli/completion/_assay DESTINATION share/zsh/site-functions)
 install(FILES LICENSE DESTINATION share/doc/assay RENAME copyright)
 
 # Adds `target` and all of ours that it links to the list `libraries`, and the others' packages to `packages`.

@@ -83,6 +83,8 @@ TEST_F(Installed, TheExampleOfAPluginNeedsNoOtherPackage) {
 
     EXPECT_TRUE(fs::exists(prefix_ + "/include/assay/plugin.hpp"));
     EXPECT_FALSE(fs::exists(prefix_ + "/include/assay/framework/worker"));
+    EXPECT_TRUE(fs::exists(prefix_ + "/share/bash-completion/completions/assay"));
+    EXPECT_TRUE(fs::exists(prefix_ + "/share/zsh/vendor-completions/_assay"));
 }
 
 TEST_F(Installed, TheDebDependsOnNoBackendsLibraries) {
