@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ostream>
 
+#include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/suite/call_of.hpp"
 #include "assay/framework/suite/registry.hpp"
@@ -70,16 +71,29 @@ void write_operator(std::ostream& out, const Fixture& fixture) {
                        {parameter.default_value ? parameter.default_value->text() : "(required)"},
                        {allowed(parameter)}});
     }
+    std::vector<std::string> attributes;
+    for (const Parameter& attribute : specification_of(fixture.op).attributes) {
+        attributes.push_back(attribute.name);
+    }
     out << fixture.op << "\n  types: " << join(types, ", ")
-        << "\n  tensors: " << join(roles_of(fixture), ", ") << "\n"
+        << "\n  tensors: " << join(roles_of(fixture), ", ")
+        << "\n  attributes, which a backend gets: " << (attributes.empty() ? "none" : join(attributes, ", "))
+        << "\n"
         << table.text({}) << "\n";
 }
 
 }  // namespace
 
-void write_operators(std::ostream& out) {
+void write_operators(std::ostream& out, const Criteria& criteria) {
+    bool any = false;
     for (const auto& fixture : registered_fixtures()) {
-        write_operator(out, *fixture);
+        if (criteria.matches("/" + fixture->op + "/")) {
+            write_operator(out, *fixture);
+            any = true;
+        }
+    }
+    if (!any) {
+        throw InputError("no operator is selected: --filter and --exclude are searched for in /OPERATOR/");
     }
     std::vector<std::string> types;
     for (const TypeInfo& type : all_types()) {

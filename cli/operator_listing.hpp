@@ -2,9 +2,12 @@
 
 #include <iosfwd>
 
+#include "assay/framework/runner/selection.hpp"
+
 namespace assay::cli {
 
-/// Every operator's types, parameters and tensors: all that a name or a case file may say.
-void write_operators(std::ostream& out);
+/// The types, parameters and tensors of each operator that the patterns let through: all that a name or a
+/// case file may say. Throws InputError if there is none.
+void write_operators(std::ostream& out, const Criteria& criteria);
 
 }  // namespace assay::cli

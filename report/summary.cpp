@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "assay/framework/core/text.hpp"
 #include "assay/report/case_text.hpp"
@@ -100,6 +101,32 @@ Table::Cell count_cell(size_t count, Color color) {
     return {std::to_string(count), count > 0 ? color : Color::dim};
 }
 
+void add_results(Table& table, const std::string& backend, const std::string& op, const Tally& counts) {
+    const bool judged = counts[Status::passed] + counts[Status::failed] > 0;
+    table.add_row({{backend},
+                   {op},
+                   count_cell(counts[Status::passed], Color::none),
+                   count_cell(counts[Status::failed], Color::red),
+                   count_cell(counts[Status::crashed], Color::red),
+                   count_cell(counts[Status::timed_out], Color::red),
+                   count_cell(counts[Status::skipped], Color::yellow),
+                   count_cell(counts.weak(), Color::none),
+                   {judged ? share_text(counts.bound_used()) : "-"}});
+}
+
+/// A plug-in with one operator would have its row buried among those that it skips.
+void add_skipped(Table& table, const std::string& backend, const std::vector<const Group*>& groups) {
+    Tally counts;
+    for (const Group* group : groups) {
+        for (const CaseResult* each : group->members) {
+            counts.add(*each);
+        }
+    }
+    add_results(table, backend,
+                groups.size() == 1 ? groups[0]->members.front()->op : count_of(groups.size(), "operator"),
+                counts);
+}
+
 std::string results_text(const RunRecord& run, Painter paint) {
     if (run.results.empty()) {
         return {};
@@ -110,18 +137,18 @@ std::string results_text(const RunRecord& run, Painter paint) {
         columns.push_back({heading, Table::Align::right});
     }
     Table table(columns);
-    for (const Group& group : group_by_backend_and_operator(run.results)) {
-        const Tally& counts = group.tally;
-        const bool judged = counts[Status::passed] + counts[Status::failed] > 0;
-        table.add_row({{group.members.front()->backend},
-                       {group.members.front()->op},
-                       count_cell(counts[Status::passed], Color::none),
-                       count_cell(counts[Status::failed], Color::red),
-                       count_cell(counts[Status::crashed], Color::red),
-                       count_cell(counts[Status::timed_out], Color::red),
-                       count_cell(counts[Status::skipped], Color::yellow),
-                       count_cell(counts.weak(), Color::none),
-                       {judged ? share_text(counts.bound_used()) : "-"}});
+    const std::vector<Group> groups = group_by_backend_and_operator(run.results);
+    std::map<std::string, std::vector<const Group*>> wholly_skipped;
+    for (const Group& group : groups) {
+        const CaseResult& first = *group.members.front();
+        if (group.tally[Status::skipped] == group.tally.total()) {
+            wholly_skipped[first.backend].push_back(&group);
+        } else {
+            add_results(table, first.backend, first.op, group.tally);
+        }
+    }
+    for (const auto& [backend, skipped] : wholly_skipped) {
+        add_skipped(table, backend, skipped);
     }
     return table.text(paint) + "\n";
 }

@@ -24,7 +24,7 @@ public:
 
     report::Verdict run(const Invocation& /*invocation*/) override {
         if (operators_) {
-            write_operators(std::cout);
+            write_operators(std::cout, criteria_);
             return report::Verdict::passed;
         }
         follow_bazel(criteria_);

@@ -35,7 +35,8 @@ std::optional<uint32_t> take_backend(std::string_view& name, const std::vector<s
     for (const auto& fixture : registered_fixtures()) {
         if (rest.starts_with(fixture->op + "/")) {
             throw InputError("case '" + std::string(name) + "': its backend " + std::string(first) +
-                             " is not one of those in this run, " + join(backends, ", "));
+                             " is not one of those in this run, " + join(backends, ", ") +
+                             "; give its --backend or --plugin");
         }
     }
     return std::nullopt;

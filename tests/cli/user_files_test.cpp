@@ -64,6 +64,22 @@ TEST(ListOperators, ShowsWhatARowMaySay) {
                       HasSubstr("bounded_relu"), HasSubstr("ROLE.quant")));
 }
 
+TEST(ListOperators, FollowsTheFilterAndTellsAttributesFromOtherParameters) {
+    EXPECT_THAT(
+        assay({"list", "--operators", "--filter=/SoftmaxLayer/"}).out,
+        AllOf(HasSubstr("which a backend gets: axis, beta\n"), testing::Not(HasSubstr("LogSoftmax"))));
+    EXPECT_EQ(assay({"list", "--operators", "--filter=Nothing"}).exit_code, 2);
+}
+
+TEST(FewOperators, TheSkippedOnesShareARow) {
+    const Ending ending = assay({"--plugin", faulty,
+                                 "--filter=/(FullyConnectedLayer|Pad|Tile)/.*/Configuration@|/"
+                                 "FullyConnectedLayer/Float/FP32/Tails@"});
+    EXPECT_THAT(ending.out, AllOf(ContainsRegex("faulty +FullyConnectedLayer +[1-9]"),
+                                  ContainsRegex("faulty +2 operators +0 +0 +0 +0 +[1-9]"),
+                                  testing::Not(HasSubstr("Tile"))));
+}
+
 TEST(CompareCommand, ExitCodes) {
     EXPECT_EQ(assay({"compare", npy("f2"), npy("f8_big_fortran")}).exit_code, 0);
     EXPECT_EQ(assay({"compare", npy("empty"), npy("empty")}).exit_code, 0);
