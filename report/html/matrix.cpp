@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 #include <iterator>
 #include <set>
 
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/descriptor/data_type.hpp"
 #include "assay/report/html/case_html.hpp"
 #include "assay/report/tally.hpp"
 #include "assay/report/text.hpp"
@@ -79,6 +81,12 @@ Html type_heading(const std::string& type, bool is_first) {
     return element("th", {{"scope", "col"}, {"class", is_first ? "first" : ""}}, element("span", lines));
 }
 
+/// The same on every page, whichever cases ran. What is no type comes last.
+int place_of_type(const std::string& name) {
+    const std::optional<DataType> type = parse_type(name);
+    return type ? static_cast<int>(*type) : INT_MAX;
+}
+
 Html legend_entry(Tone tone, std::string_view example, std::string_view meaning) {
     return element("span", element("span", {{"class", "label " + class_of(tone)}}, marked(tone, example)) +
                                " " + meaning) +
@@ -88,19 +96,16 @@ Html legend_entry(Tone tone, std::string_view example, std::string_view meaning)
 }  // namespace
 
 Matrix::Matrix(const RunRecord& run) {
-    std::map<std::string, size_t> cases_of_type;
     for (const Group& group : group_by(run.results, [](const CaseResult& each) { return each.backend; })) {
         std::set<std::string> types;
         for (const CaseResult* each : group.members) {
             rows_[each->op][{each->backend, each->type}].push_back(each);
             types.insert(each->type);
-            ++cases_of_type[each->type];
         }
         backends_.push_back({group.key, {types.begin(), types.end()}});
     }
     for (Backend& backend : backends_) {
-        std::stable_sort(backend.types.begin(), backend.types.end(),
-                         [&](const auto& a, const auto& b) { return cases_of_type[a] > cases_of_type[b]; });
+        std::ranges::stable_sort(backend.types, {}, place_of_type);
     }
 }
 
