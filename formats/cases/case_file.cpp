@@ -3,6 +3,7 @@
 #include "assay/formats/cases/case_list.hpp"
 #include "assay/formats/cases/json_cases.hpp"
 #include "assay/formats/cases/table_cases.hpp"
+#include "assay/formats/text/format_line.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 
@@ -47,6 +48,7 @@ void read_any(const TextFile& file, size_t start, CaseList& cases) {
 
 CaseFile read_case_file(const std::string& path) {
     const TextFile file(path);
+    check_format_line(file);
     CaseList cases(file);
     if (const size_t start = file.next_content(0); start < file.text().size()) {
         read_any(file, start, cases);

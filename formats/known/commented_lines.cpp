@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assay/formats/text/format_line.hpp"
 #include "assay/framework/core/text.hpp"
 
 namespace assay::formats {
@@ -26,6 +27,7 @@ KnownResults::Listing CommentedLine::listing(const TextFile& file, std::string e
 }
 
 std::vector<CommentedLine> commented_lines(const TextFile& file) {
+    check_format_line(file);
     std::vector<CommentedLine> lines;
     std::string comment;
     bool follows_comment = false;
