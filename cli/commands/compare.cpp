@@ -114,7 +114,7 @@ private:
 const RegisterCommand<Compare> registered({
     "compare",
     "Judges one tensor file against another",
-    {"assay compare output.npy golden.npy --abs 1e-6 --rel 1e-4",
+    {"assay compare actual.npy expected.npy --abs 1e-6 --rel 1e-4",
      "assay compare frame.png golden.png --abs 1 --misses 0.001"},
 });
 

@@ -10,4 +10,5 @@ set_target_properties(relu PROPERTIES PREFIX "")
 target_link_libraries(relu PRIVATE assay::plugin)
 
 enable_testing()
-add_test(NAME relu COMMAND assay::assay --plugin $<TARGET_FILE:relu> --filter /ActivationLayer/)
+add_test(NAME relu COMMAND assay::assay --plugin $<TARGET_FILE:relu> --skips ${CMAKE_CURRENT_SOURCE_DIR}/skips.txt
+                                --fail-on-skip)
