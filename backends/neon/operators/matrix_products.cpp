@@ -2,7 +2,7 @@
 
 #include "assay/backends/neon/product/output_stage.hpp"
 #include "assay/backends/neon/product/product.hpp"
-#include "assay/backends/neon/vector/lanes.hpp"
+#include "assay/backends/neon/product/sums.hpp"
 
 namespace assay::neon {
 namespace {
@@ -90,13 +90,17 @@ public:
 
 private:
     void write(int64_t row, int64_t column, int64_t count, float* sums, void* elements) const override {
-        std::array<float, tile_columns> addends{};
         if (const std::optional<plugin::Tensor>& bias = plan().bias) {
+            std::array<float, span_columns> addends;
+            // A load fills whole steps, which may end before the last tile does.
+            std::fill_n(&addends[round_up(count, tile_columns) - lanes_per_step], lanes_per_step, 0.0F);
             encoding_.load(element_at(*bias, row * bias_strides_[0] + column * bias_strides_[1]),
                            bias_strides_[1], count, addends.data());
-        }
-        for (int64_t i = 0; i < count; i += 4) {
-            vst1q_f32(sums + i, fused(vld1q_f32(sums + i), splat(alpha_), vld1q_f32(&addends[i]) * beta_));
+            change_sums(sums, count, [&addends, alpha = alpha_, beta = beta_](F32 sum, int64_t i) {
+                return fused(sum, splat(alpha), vld1q_f32(&addends[i]) * beta);
+            });
+        } else if (alpha_ != 1) {
+            change_sums(sums, count, [alpha = alpha_](F32 sum, int64_t /*i*/) { return sum * alpha; });
         }
         encoding_.store(sums, count, elements, plan().output.column_stride);
     }

@@ -2,6 +2,7 @@
 // zero point. One loop over vectors of channels then serves every type, layout and depth multiplier.
 #include "assay/backends/neon/product/depthwise.hpp"
 
+#include "assay/backends/neon/product/kernel.hpp"
 #include "assay/backends/neon/product/output_stage.hpp"
 #include "assay/backends/neon/product/windows.hpp"
 #include "assay/backends/neon/vector/lanes.hpp"
@@ -12,8 +13,8 @@ namespace {
 using backends::Convolution;
 using plugin::Tensor;
 
-constexpr int64_t block_vectors = 4;
-constexpr int64_t block_channels = 4 * block_vectors;
+constexpr int64_t block_channels = tile_columns;
+constexpr int64_t block_vectors = block_channels / 4;
 
 F32 add_product(F32 sum, F32 x, F32 y, bool are_integers) {
     if (are_integers) {

@@ -14,6 +14,10 @@ constexpr int tile_rows = 5;
 constexpr int tile_columns = 16;
 constexpr int64_t row_bytes_per_step = 16;
 constexpr int64_t panel_bytes_per_step = row_bytes_per_step * tile_columns;
+/// The sums of this many columns are gathered before they are finished, which spreads the cost of each call.
+constexpr int64_t span_columns = int64_t{16} * tile_columns;
+/// Lanes from one row of sums to the next. With a power of two, the rows would share a few sets of the cache.
+constexpr int64_t sums_pitch = span_columns + tile_columns;
 
 /// The work for one call of a kernel.
 struct Tile {
@@ -24,7 +28,10 @@ struct Tile {
     int rows;
     const std::byte* panel;
     int64_t steps;
-    /// Receives tile_columns lanes for each row: F32, or the bits of S32 from the integer kernels.
+    /// The dot kernel starts each sum from its row's term, plus its column's, which follows the panel.
+    const int32_t* row_terms;
+    /// Receives tile_columns lanes for each row, sums_pitch apart: F32, or the bits of S32 from the integer
+    /// kernels.
     float* sums;
 };
 

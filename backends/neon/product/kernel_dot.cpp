@@ -7,6 +7,12 @@ struct DotMath {
     static constexpr int unit_bytes = 4;
     using Sum = int32x4_t;
 
+    static Sum start(const Tile& tile, ptrdiff_t row, ptrdiff_t vector) {
+        const auto* column_terms =
+            reinterpret_cast<const int8_t*>(tile.panel + tile.steps * panel_bytes_per_step);
+        return vreinterpretq_s32_s8(vld1q_s8(column_terms + vector * 16)) +
+               vld1q_dup_s32(tile.row_terms + row);
+    }
     template <int Lane>
     static Sum add(Sum sum, uint8x16_t columns, uint8x16_t row) {
         return vdotq_laneq_s32(sum, vreinterpretq_s8_u8(columns), vreinterpretq_s8_u8(row), Lane);

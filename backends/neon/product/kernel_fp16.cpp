@@ -9,8 +9,9 @@ struct F16Math {
 
     template <int Lane>
     static Sum add(Sum sum, uint8x16_t columns, uint8x16_t row) {
-        const float16x8_t left = vreinterpretq_f16_u8(row);
-        return vfmaq_laneq_f16(sum, vreinterpretq_f16_u8(columns), left, Lane);
+        // For vfmaq_laneq_f16, g++ 12 first copies the lane across a register of its own.
+        asm("fmla %0.8h, %1.8h, %2.h[%3]" : "+w"(sum) : "w"(columns), "x"(row), "i"(Lane));
+        return sum;
     }
     static void store(Sum sum, float* lanes) {
         vst1q_f32(lanes, vcvt_f32_f16(vget_low_f16(sum)));

@@ -2,6 +2,7 @@
 //
 //     unit_bytes                      2 or 4
 //     Sum                             the accumulator for one vector of a panel
+//     start(tile, row, vector)        optional: the value that a Sum begins with, in place of zero
 //     add<Lane>(sum, columns, row)    adds the products of those columns and one lane of a row
 //     store(sum, lanes)
 //
@@ -28,6 +29,7 @@ class Accumulators {
 public:
     static void multiply(const Tile& tile) {
         Accumulators sums;
+        sums.start(tile);
         const auto* row = reinterpret_cast<const uint8_t*>(tile.first_row);
         const auto* panel = reinterpret_cast<const uint8_t*>(tile.panel);
         for (int64_t step = 0; step < tile.steps; ++step) {
@@ -40,6 +42,15 @@ public:
 private:
     static constexpr int lanes = 16 / Math::unit_bytes;
     static constexpr int vectors = tile_columns / lanes;
+
+    [[gnu::always_inline]] void start(const Tile& tile) {
+        if constexpr (requires { Math::start(tile, 0, 0); }) {
+#pragma GCC unroll 32
+            for (ptrdiff_t i = 0; i < ptrdiff_t{Rows} * vectors; ++i) {
+                sums_[i / vectors][i % vectors] = Math::start(tile, i / vectors, i % vectors);
+            }
+        }
+    }
 
     template <int... Lane>
     [[gnu::always_inline]] void add_step(const uint8_t* first_row, int64_t pitch, const uint8_t* panel,
@@ -69,7 +80,7 @@ private:
     [[gnu::always_inline]] void store(float* to) const {
 #pragma GCC unroll 32
         for (ptrdiff_t i = 0; i < ptrdiff_t{Rows} * vectors; ++i) {
-            Math::store(sums_[i / vectors][i % vectors], to + i * lanes);
+            Math::store(sums_[i / vectors][i % vectors], to + i / vectors * sums_pitch + i % vectors * lanes);
         }
     }
 

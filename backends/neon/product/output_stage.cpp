@@ -1,15 +1,23 @@
 #include "assay/backends/neon/product/output_stage.hpp"
 
-#include "assay/backends/neon/vector/lanes.hpp"
+#include "assay/backends/neon/product/sums.hpp"
+#include "assay/backends/neon/vector/math.hpp"
 
 namespace assay::neon {
+namespace {
+
+S32 add_integers(F32 sum, const float* bias) {
+    return vqaddq_s32(vreinterpretq_s32_f32(sum), vreinterpretq_s32_f32(vld1q_f32(bias)));
+}
+
+}  // namespace
 
 OutputStage::OutputStage(const Tensor& input, const Tensor& weights, const std::optional<Tensor>& bias,
                          const Tensor& output, const Activation& activation, int64_t channels)
     : bias_(bias),
       activation_(activation),
       encoding_(Encoding::of(output)),
-      bias_lanes_(channels + lanes_per_step) {
+      bias_lanes_(channels + tile_columns) {
     if (!output.is_quantized()) {
         return;
     }
@@ -20,8 +28,8 @@ OutputStage::OutputStage(const Tensor& input, const Tensor& weights, const std::
             static_cast<float>(double{input.scale()} * weights.scale(channel) / output.scale());
     }
     const auto [lowest, highest] = backends::stored_range(output, activation);
-    activation_ = {Activation::lu_bounded_relu, static_cast<float>(highest - output.zero_point()),
-                   static_cast<float>(lowest - output.zero_point())};
+    lowest_ = static_cast<float>(lowest - output.zero_point());
+    highest_ = static_cast<float>(highest - output.zero_point());
     encoding_.scale = 1;
 }
 
@@ -32,17 +40,20 @@ void OutputStage::prepare() {
 }
 
 void OutputStage::write(float* sums, int64_t channel, int64_t count, void* elements, int64_t stride) const {
-    for (int64_t i = 0; i < count; i += 4) {
-        const F32 sum = vld1q_f32(sums + i);
-        const F32 bias = vld1q_f32(&bias_lanes_[channel + i]);
-        const S32 total = vqaddq_s32(vreinterpretq_s32_f32(sum), vreinterpretq_s32_f32(bias));
-        if (multipliers_.empty()) {
-            vst1q_f32(sums + i, encoding_.type == ASSAY_S32 ? vreinterpretq_f32_s32(total) : sum + bias);
-        } else {
-            vst1q_f32(sums + i, vcvtq_f32_s32(total) * vld1q_f32(&multipliers_[channel + i]));
-        }
+    const float* bias = &bias_lanes_[channel];
+    if (!multipliers_.empty()) {
+        const float* multipliers = &multipliers_[channel];
+        change_sums(sums, count, [=, lower = lowest_, upper = highest_](F32 sum, int64_t i) {
+            return math::clamp(vcvtq_f32_s32(add_integers(sum, bias + i)) * vld1q_f32(multipliers + i), lower,
+                               upper);
+        });
+    } else if (encoding_.type == ASSAY_S32) {
+        change_sums(sums, count,
+                    [=](F32 sum, int64_t i) { return vreinterpretq_f32_s32(add_integers(sum, bias + i)); });
+    } else {
+        change_sums(sums, count, [=](F32 sum, int64_t i) { return sum + vld1q_f32(bias + i); });
+        activate(activation_, sums, count);
     }
-    activate(activation_, sums, count);
     encoding_.store(sums, count, elements, stride);
 }
 

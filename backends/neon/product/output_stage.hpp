@@ -17,6 +17,7 @@ public:
     /// Reads the bias. Call it in each run, before `write`.
     void prepare();
     /// Finishes what a Product::Sink received, and stores it in `count` elements that lie `stride` apart.
+    /// Like a sink, it may change the lanes up to the next multiple of tile_columns.
     void write(float* sums, int64_t channel, int64_t count, void* elements, int64_t stride) const;
 
 private:
@@ -26,6 +27,9 @@ private:
     std::vector<float> bias_lanes_;
     /// Steps of the output in a unit of the sum, for each channel. Empty for floats.
     std::vector<float> multipliers_;
+    /// The activation of a quantized output, as a range of those steps.
+    float lowest_ = 0;
+    float highest_ = 0;
 };
 
 }  // namespace assay::neon

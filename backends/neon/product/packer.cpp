@@ -92,7 +92,12 @@ public:
 
     void pack_run(const void* elements, int64_t stride, int64_t count, std::byte* to) const override {
         Loader load{format_, static_cast<const Stored*>(elements), stride};
-        for (int64_t i = 0; i < count; i += per_vector) {
+        const int64_t direct = in_whole_vectors(stride, count, per_vector);
+#pragma GCC unroll 4
+        for (int64_t i = 0; i < direct; i += per_vector) {
+            store_bytes(to + i * Format::element_bytes, load.format.convert(load.data + i));
+        }
+        for (int64_t i = direct; i < count; i += per_vector) {
             store_bytes(to + i * Format::element_bytes, load(i * stride, count - i));
         }
     }

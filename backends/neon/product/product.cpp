@@ -1,5 +1,6 @@
-// A task multiplies a band of rows by one panel. A panel that only one task needs is packed just before,
-// into memory that stays in the cache, so large weights with few rows are read once and never copied whole.
+// A task multiplies a band of rows by a span of panels. A panel that only one task needs is packed just
+// before, into memory that stays in the cache, so large weights with few rows are read once and never copied
+// whole.
 //
 // The dot kernel multiplies values that still include their zero points, za and zb. Since
 //     sum (a - za)(b - zb) = sum a b + zb (depth za - sum a) - za sum b,
@@ -30,18 +31,16 @@ int64_t grain_for(int64_t cost) {
 /// Lane by lane, the sum of the four signed bytes in each of `count` vectors that lie `pitch` apart.
 S32 sum_units(const std::byte* first, int64_t pitch, int64_t count) {
     S32 sums = vdupq_n_s32(0);
+#pragma GCC unroll 4
     for (int64_t i = 0; i < count; ++i) {
         sums = vpadalq_s16(sums, vpaddlq_s8(vreinterpretq_s8_u8(load_bytes(first + i * pitch))));
     }
     return sums;
 }
 
-void add_terms(float* sums, int32_t row_term, const std::byte* column_terms) {
-    for (int64_t i = 0; i < vectors_per_tile_row; ++i) {
-        const S32 terms = vreinterpretq_s32_u8(load_bytes(column_terms + i * vector_bytes)) + row_term;
-        vst1q_f32(sums + 4 * i,
-                  vreinterpretq_f32_s32(vreinterpretq_s32_f32(vld1q_f32(sums + 4 * i)) + terms));
-    }
+/// As many as a span holds, unless that leaves too few tasks to keep several threads evenly busy.
+int64_t panels_per_span(int64_t panels, int64_t threads) {
+    return std::clamp<int64_t>(divide_up(panels, 1 + 4 * (threads - 1)), 1, span_columns / tile_columns);
 }
 
 }  // namespace
@@ -59,6 +58,7 @@ Product::Product(Context& context, const plugin::Tensor& left, const plugin::Ten
       panel_pitch_(steps_ * panel_bytes_per_step + vectors_per_tile_row * vector_bytes),
       bands_(divide_up(sizes.rows, band_rows)),
       panel_count_(divide_up(sizes.columns, tile_columns)),
+      span_panels_(panels_per_span(panel_count_, pool_.size())),
       right_is_constant_(right_is_constant),
       packs_ahead_(right_is_constant || bands_ > 1),
       rows_(sizes.rows * row_pitch_),
@@ -77,15 +77,31 @@ void Product::run(const RowSource& left, const Matrix& right, const Sink& sink) 
         right_is_packed_ = right_is_constant_;
     }
 
-    const int64_t grain = grain_for(panel_cost * std::min(sizes_.rows, band_rows));
-    pool_.parallel_for(bands_ * panel_count_, grain, [&](int64_t task, int thread) {
-        const int64_t panel = task % panel_count_;
+    const int64_t spans = divide_up(panel_count_, span_panels_);
+    const int64_t grain = grain_for(panel_cost * span_panels_ * std::min(sizes_.rows, band_rows));
+    pool_.parallel_for(bands_ * spans, grain, [&](int64_t task, int thread) {
+        run_task(task / spans, task % spans, thread, right, sink);
+    });
+}
+
+void Product::run_task(int64_t band, int64_t span, int thread, const Matrix& right, const Sink& sink) {
+    const int64_t first_row = band * band_rows;
+    const int64_t rows = std::min(band_rows, sizes_.rows - first_row);
+    const int64_t first_panel = span * span_panels_;
+    const int64_t first_column = first_panel * tile_columns;
+    const int64_t columns = std::min(span_panels_ * tile_columns, sizes_.columns - first_column);
+
+    std::array<float, band_rows * sums_pitch> sums;
+    for (int64_t column = 0, panel = first_panel; column < columns; column += tile_columns, ++panel) {
         std::byte* packed = &panels_[(packs_ahead_ ? panel : thread) * panel_pitch_];
         if (!packs_ahead_) {
             pack_panel(right, panel, packed);
         }
-        multiply(task / panel_count_, panel, packed, sink);
-    });
+        multiply(first_row, rows, packed, &sums[column]);
+    }
+    for (int64_t row = 0; row < rows; ++row) {
+        sink(first_row + row, first_column, columns, &sums[row * sums_pitch]);
+    }
 }
 
 void Product::pack_row(const RowSource& left, int64_t row) {
@@ -100,7 +116,9 @@ void Product::pack_row(const RowSource& left, int64_t row) {
 }
 
 void Product::pack_panel(const Matrix& right, int64_t panel, std::byte* to) const {
-    right_packer_->pack_panel(right, panel * tile_columns, columns_in(panel), sizes_.depth, to);
+    const int64_t first = panel * tile_columns;
+    right_packer_->pack_panel(right, first, std::min<int64_t>(tile_columns, sizes_.columns - first),
+                              sizes_.depth, to);
     if (left_packer_->zero_point() == 0) {
         return;
     }
@@ -112,24 +130,17 @@ void Product::pack_panel(const Matrix& right, int64_t panel, std::byte* to) cons
     }
 }
 
-void Product::multiply(int64_t band, int64_t panel, const std::byte* packed, const Sink& sink) const {
-    std::array<float, size_t{tile_rows} * tile_columns> sums;
-    const int64_t end = std::min(sizes_.rows, (band + 1) * band_rows);
-    for (int64_t first = band * band_rows; first < end; first += tile_rows) {
-        const int rows = static_cast<int>(std::min<int64_t>(tile_rows, end - first));
-        kernel_.multiply({&rows_[first * row_pitch_], row_pitch_, rows, packed, steps_, sums.data()});
-        for (int64_t i = 0; i < rows; ++i) {
-            float* row_sums = &sums[i * tile_columns];
-            if (kernel_.packed == Packed::s8) {
-                add_terms(row_sums, row_terms_[first + i], packed + steps_ * panel_bytes_per_step);
-            }
-            sink(first + i, panel * tile_columns, columns_in(panel), row_sums);
-        }
+void Product::multiply(int64_t first_row, int64_t rows, const std::byte* panel, float* sums) const {
+    Tile tile{&rows_[first_row * row_pitch_], row_pitch_, tile_rows, panel, steps_,
+              &row_terms_[first_row],         sums};
+    for (; rows > tile_rows; rows -= tile_rows) {
+        kernel_.multiply(tile);
+        tile.first_row += tile_rows * tile.row_pitch;
+        tile.row_terms += tile_rows;
+        tile.sums += tile_rows * sums_pitch;
     }
-}
-
-int64_t Product::columns_in(int64_t panel) const {
-    return std::min<int64_t>(tile_columns, sizes_.columns - panel * tile_columns);
+    tile.rows = static_cast<int>(rows);
+    kernel_.multiply(tile);
 }
 
 }  // namespace assay::neon

@@ -32,7 +32,8 @@ public:
     };
     /// Appends the `depth` elements of a row. Called from several threads, like Sink.
     using RowSource = std::function<void(int64_t row, RowWriter& writer)>;
-    /// Receives `count` sums of a row, in tile_columns lanes that it may change: F32, or the bits of S32.
+    /// Receives `count` sums of a row, at most span_columns: F32, or the bits of S32. It may change their
+    /// lanes, and those up to the next multiple of tile_columns.
     using Sink = std::function<void(int64_t row, int64_t column, int64_t count, float* sums)>;
 
     /// Takes only the types and zero points from the tensors. With `right_is_constant`, every run must be
@@ -45,8 +46,8 @@ public:
 private:
     void pack_row(const RowSource& left, int64_t row);
     void pack_panel(const Matrix& right, int64_t panel, std::byte* to) const;
-    void multiply(int64_t band, int64_t panel, const std::byte* packed, const Sink& sink) const;
-    int64_t columns_in(int64_t panel) const;
+    void run_task(int64_t band, int64_t span, int thread, const Matrix& right, const Sink& sink);
+    void multiply(int64_t first_row, int64_t rows, const std::byte* panel, float* sums) const;
 
     ThreadPool& pool_;
     const Kernel& kernel_;
@@ -58,6 +59,7 @@ private:
     int64_t panel_pitch_;
     int64_t bands_;
     int64_t panel_count_;
+    int64_t span_panels_;
     bool right_is_constant_;
     /// Whether all panels are packed ahead, or each by the thread that is about to use it.
     bool packs_ahead_;

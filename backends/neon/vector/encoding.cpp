@@ -128,12 +128,19 @@ void Encoding::load(const void* elements, int64_t stride, int64_t count, float* 
 
 void Encoding::store(const float* lanes, int64_t count, void* elements, int64_t stride) const {
     dispatch(*this, [=, wrap = wraps]<class T>(T, auto rule) {
-        Staging<T, lanes_per_step> staging;
-        for (int64_t i = 0; i < count; i += lanes_per_step) {
+        const auto encoded = [=](int64_t i) {
             const Step step = widen(lanes + i);
-            const Step encoded{{rule.encode(step.val[0]), rule.encode(step.val[1])}};
+            return Step{{rule.encode(step.val[0]), rule.encode(step.val[1])}};
+        };
+        const int64_t direct = wrap ? 0 : in_whole_vectors(stride, count, lanes_per_step);
+#pragma GCC unroll 2
+        for (int64_t i = 0; i < direct; i += lanes_per_step) {
+            narrow(encoded(i), false, static_cast<T*>(elements) + i);
+        }
+        Staging<T, lanes_per_step> staging;
+        for (int64_t i = direct; i < count; i += lanes_per_step) {
             staging.write(static_cast<T*>(elements) + i * stride, stride, count - i,
-                          [&](T* to) { narrow(encoded, wrap, to); });
+                          [&](T* to) { narrow(encoded(i), wrap, to); });
         }
     });
 }

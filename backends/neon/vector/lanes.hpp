@@ -38,6 +38,11 @@ constexpr int64_t round_up(int64_t count, int64_t size) {
     return divide_up(count, size) * size;
 }
 
+/// How many of `count` elements can move as vectors of `lanes`, with no Staging.
+constexpr int64_t in_whole_vectors(int64_t stride, int64_t count, int64_t lanes) {
+    return stride == 1 ? count - count % lanes : 0;
+}
+
 /// Room for one vector, which stands in for memory that is strided or ends within the vector.
 /// `count` is how many elements remain, and may be more than `Lanes`.
 template <class T, int Lanes>
