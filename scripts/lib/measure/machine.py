@@ -44,4 +44,6 @@ def describe() -> str:
     """Call it before measuring, so that the load is that of other work."""
     model = re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     name = model[1] if model else platform.machine()
-    return f"Host: {name}; cores: {cores()}; load at the start: {os.getloadavg()[0]:.1f}."
+    load = os.getloadavg()[0]
+    caution = " If that is other work, the host's times say little." if load > cores() / 2 else ""
+    return f"Host: {name}; cores: {cores()}; load at the start: {load:.1f}.{caution}"

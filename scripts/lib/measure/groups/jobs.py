@@ -1,5 +1,6 @@
 """How well the runner uses a second core."""
 
+import shlex
 import statistics
 from collections.abc import Iterator
 
@@ -8,7 +9,14 @@ from measure.machine import cores
 from measure.rows import Row, cost_row
 from measure.setting import CannotMeasure, Setting
 
-_SELECTION = ("--backend=NEON", "--threads=1", "--mode=nightly", "--filter=/AddMulAdd/")
+# About 3000 cases. One of the large ones takes half as long as all of these, and jobs cannot share a case.
+_SELECTION = (
+    "--backend=NEON",
+    "--threads=1",
+    "--mode=nightly",
+    "--filter=/(AddMulAdd|BatchNormalizationLayer|SoftmaxLayer)/",
+    "--exclude=Large",
+)
 
 
 def measure(setting: Setting) -> Iterator[Row | str]:
@@ -20,7 +28,7 @@ def measure(setting: Setting) -> Iterator[Row | str]:
     ]
     two, one = map(statistics.median, zip(*turns))
     yield cost_row("Two jobs beside one", two, one, "s", 1.7)
-    yield f"The jobs ran {' '.join(_SELECTION)}."
+    yield f"The jobs ran {shlex.join(_SELECTION)}."
 
 
 GROUP = Group("two jobs beside one, on nightly cases with a single-threaded backend", measure)
