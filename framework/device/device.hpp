@@ -85,6 +85,8 @@ public:
     virtual void begin_case(std::chrono::duration<double> /*time_limit*/) {}
     /// What the backend has printed since the last time this was asked. Works after DeviceLost too.
     virtual std::string take_output() { return {}; }
+    /// The bytes of this machine that closing the device would free, as far as they can be told.
+    virtual uint64_t memory_held() const { return 0; }
 
     virtual Answer validate(const Call& call) = 0;
     /// Replaces the descriptors of `call` by those that the backend leaves. Unsupported if it cannot infer.

@@ -23,6 +23,7 @@ public:
     void exchange(FrameKind request, const Bytes& body, const ReplyReader& read_reply,
                   Channel::Parts allocations = {});
     std::string take_output() { return process_.printed().take(); }
+    pid_t process_id() const { return process_.id(); }
 
 private:
     void await_greeting();

@@ -30,6 +30,8 @@ public:
     Process& operator=(const Process&) = delete;
     ~Process() { kill(); }
 
+    /// 0 once it is gone.
+    pid_t id() const { return id_; }
     /// Our ends of its standard input and output. They never block, and writing raises no SIGPIPE.
     int input() const { return input_.write.get(); }
     int output() const { return output_.get(); }

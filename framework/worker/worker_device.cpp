@@ -5,6 +5,7 @@
 #include "assay/framework/device/timed_device.hpp"
 #include "assay/framework/worker/connection.hpp"
 #include "assay/framework/worker/messages.hpp"
+#include "assay/framework/worker/process_memory.hpp"
 
 namespace assay {
 namespace {
@@ -60,6 +61,7 @@ public:
     const DeviceInfo& info() const override { return info_; }
     void begin_case(std::chrono::duration<double> time_limit) override { worker_.set_time_limit(time_limit); }
     std::string take_output() override { return worker_.take_output(); }
+    uint64_t memory_held() const override { return own_memory_of(worker_.process_id()); }
 
     Answer validate(const Call& call) override { return ask<Answer>(worker_, FrameKind::validate, call); }
     Answer configure(const Call& call) override { return ask<Answer>(worker_, FrameKind::configure, call); }
