@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "assay/cli/command.hpp"
+#include "assay/cli/values.hpp"
 #include "assay/formats/bundle/bundle_folder.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
@@ -13,37 +14,10 @@ namespace {
 
 using report::count_of;
 
-constexpr std::string_view units = "KMGT";
 constexpr size_t most_causes_named = 5;
 /// What bundles leave free on their disk, for the journal and the reports.
 constexpr uint64_t reserve = uint64_t{16} << 20;
 constexpr uint64_t reserve_per_case = 4096;
-
-uint64_t parse_size(const std::string& text) {
-    const std::string lower = to_lower(text);
-    const size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
-    const std::optional<double> number = parse_real(lower.substr(0, digits));
-    const std::string_view unit = trim(std::string_view(lower).substr(digits));
-    double factor = 1;
-    for (const char letter : to_lower(units)) {
-        factor *= 1024;
-        for (const char* ending : {"", "b", "ib"}) {
-            if (number && unit == letter + std::string(ending) && *number * factor < 0x1p62) {
-                return static_cast<uint64_t>(*number * factor);
-            }
-        }
-    }
-    throw InputError("expected a size with K, M, G or T, such as 500M");
-}
-
-std::string size_text(uint64_t bytes) {
-    double size = static_cast<double>(bytes) / 1024;
-    size_t unit = 0;
-    for (; size >= 1000 && unit + 1 < units.size(); ++unit) {
-        size /= 1024;
-    }
-    return fmt::format("{:.3g}{}", size, units[unit]);
-}
 
 std::string causes_text(std::vector<std::string> causes) {
     if (causes.empty()) {

@@ -3,7 +3,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 namespace assay::cli {
 
@@ -23,6 +25,16 @@ size_t terminal_width() {
 
 bool colors_by_default() {
     return output_is_terminal() && environment("NO_COLOR").empty();
+}
+
+uint64_t usable_memory() {
+    uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+    for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+        if (uint64_t limit = 0; std::ifstream(path) >> limit) {
+            bytes = std::min(bytes, limit);
+        }
+    }
+    return bytes;
 }
 
 std::vector<std::string> driver_variables() {

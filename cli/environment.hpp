@@ -1,6 +1,7 @@
 // What the program learns from its surroundings.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -17,5 +18,8 @@ bool colors_by_default();
 /// "env" and those variables that choose a driver or a library's code path, to stand before a command. Empty
 /// if none is set.
 std::vector<std::string> driver_variables();
+
+/// The bytes that the machine has, or that its container may use.
+uint64_t usable_memory();
 
 }  // namespace assay::cli

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "assay/cli/backend_options.hpp"
+#include "assay/cli/environment.hpp"
 #include "assay/cli/selection_options.hpp"
 #include "assay/cli/values.hpp"
 #include "assay/framework/core/text.hpp"
@@ -32,12 +33,17 @@ double microseconds_in(const std::string& unit) {
 
 void ExecutionOptions::declare(Options& options) {
     options.heading("Running");
-    declare_seed(options, run_.seed);
+    declare_seed(options, run_.seed, &has_random_seed_);
     options.value(
         "--jobs", "N",
         fmt::format("Cases at a time. Default: the cores, up to {}; 1 with timers, --delay or --in-process",
                     most_jobs_by_default),
         [this](const std::string& text) { jobs_ = parse_whole(text, 1, most_jobs); });
+    options.value(
+        "--memory", "SIZE",
+        fmt::format("For the cases and workers of all jobs together. Default: {}, or less on a small machine",
+                    size_text(run_.memory)),
+        [this](const std::string& text) { memory_ = parse_size(text); });
     options.value(
         "--timeout", "SECONDS",
         fmt::format("How long a case may wait for its backend. Default: {}", run_.timeout_seconds),
@@ -88,6 +94,7 @@ RunOptions ExecutionOptions::run_options(bool in_process) const {
     options.device_timer = units().contains(device_time);
     const bool alone = in_process || takes_times() || run_.delay_seconds > 0;
     options.jobs = jobs_.value_or(alone ? 1 : std::min(usable_cores(), most_jobs_by_default));
+    options.memory = memory_.value_or(std::min(run_.memory, usable_memory() / 4 * 3));
     return options;
 }
 

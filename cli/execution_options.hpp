@@ -19,6 +19,9 @@ public:
     /// `in_process` makes one job the default.
     RunOptions run_options(bool in_process) const;
 
+    bool has_random_seed() const { return has_random_seed_; }
+    void set_seed(uint64_t seed) { run_.seed = seed; }
+
     bool takes_times() const { return !units().empty(); }
 
     /// Puts the runner's measurements in the units that were asked for, without a run that only warmed up.
@@ -36,7 +39,9 @@ private:
     std::map<std::string, std::string> units() const;
 
     RunOptions run_;
+    bool has_random_seed_ = false;
     std::optional<size_t> jobs_;
+    std::optional<uint64_t> memory_;
     std::optional<std::map<std::string, std::string>> units_;
 };
 

@@ -38,6 +38,13 @@ void JournalOptions::choose_file(const Outputs& outputs, bool is_long) {
     }
 }
 
+std::optional<uint64_t> JournalOptions::resumed_seed() const {
+    if (resumed_ && path_.empty()) {
+        throw InputError("--resume with --seed random needs the journal's name, or the seed that was drawn");
+    }
+    return resumed_ ? report::Journal::seed_in(path_) : std::nullopt;
+}
+
 /// The name follows the run, so that --resume finds it and another run in this folder leaves it alone.
 bool JournalOptions::open_in_current_folder(const RunRecord& origin) {
     const RunIdentity& identity = origin.identity;

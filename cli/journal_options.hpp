@@ -15,6 +15,10 @@ public:
     /// is told how to resume. Throws InputError.
     void choose_file(const Outputs& outputs, bool is_long);
 
+    /// For a run that may have any seed: that of the journal which it resumes, if there is one. Throws
+    /// InputError.
+    std::optional<uint64_t> resumed_seed() const;
+
     /// `origin` with the results that need not be run again. See Journal::resume.
     RunRecord start(RunRecord origin, const std::string& code);
 

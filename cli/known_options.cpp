@@ -37,7 +37,7 @@ bool is_for_baseline(const CaseResult& result) {
 std::vector<Changes> update(std::vector<BaselineFile>& files, const RunRecord& run) {
     std::vector<Changes> changes(files.size());
     // An operator that was only configured may still fail when it runs.
-    const bool ran = run.identity.settings != "--configure-only";
+    const bool ran = !run.identity.configure_only;
     for (const CaseResult& result : run.results) {
         if (!is_for_baseline(result) || (!ran && !is_failure(result.status))) {
             continue;
@@ -116,7 +116,22 @@ report::Gate KnownOptions::gate(report::Gate given) const {
     return given;
 }
 
+std::set<std::string> KnownOptions::kinds() const {
+    std::set<std::string> given;
+    for (const auto& [kind, paths] :
+         {std::pair{"baseline", &baselines_}, {"skips", &skips_}, {"flakes", &flakes_}}) {
+        if (!paths->empty()) {
+            given.insert(kind);
+        }
+    }
+    return given;
+}
+
 void KnownOptions::describe(RunRecord& run, const ForEachName& for_each_name) const {
+    for (const std::string& kind : kinds()) {
+        run.known_hashes.erase(kind);
+    }
+    run.known_hashes.merge(known_.hashes());
     if (!baselines_.empty()) {
         run.baselines = baselines_;
     }

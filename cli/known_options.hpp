@@ -1,6 +1,8 @@
 // The options that say what is known of cases, and what fails a run.
 #pragma once
 
+#include <set>
+
 #include "assay/cli/options.hpp"
 #include "assay/framework/runner/known_results.hpp"
 #include "assay/report/verdict.hpp"
@@ -21,7 +23,11 @@ public:
     /// `given` with the user's choice, if there is one.
     report::Gate gate(report::Gate given = {}) const;
 
-    /// Sets the record's `baselines` and `unmatched`, given the names of all cases that there are.
+    /// Those of "baseline", "skips" and "flakes" that were given.
+    std::set<std::string> kinds() const;
+
+    /// Sets the record's `baselines`, `known_hashes` and `unmatched`, given the names of all cases that there
+    /// are.
     void describe(RunRecord& run, const ForEachName& for_each_name) const;
     /// Judges stored results by the files given. A kind of file that was not given stays as it was.
     void judge_again(RunRecord& run) const;

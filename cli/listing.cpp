@@ -11,7 +11,10 @@ namespace assay::cli {
 namespace {
 
 const char* mode_word(Mode mode) {
-    return mode == Mode::both ? "ALL" : mode == Mode::precommit ? "PRECOMMIT" : "NIGHTLY";
+    if (overlap(mode, Mode::precommit)) {
+        return overlap(mode, Mode::nightly) ? "ALL" : "PRECOMMIT";
+    }
+    return overlap(mode, Mode::nightly) ? "NIGHTLY" : overlap(mode, Mode::quick) ? "QUICK" : "EXHAUSTIVE";
 }
 
 void write_json_listing(std::ostream& out, const Selection& selection) {

@@ -120,13 +120,8 @@ Backend backend_of(const BackendChoice& choice) {
 }
 
 std::vector<std::string> Plan::busy_backends() const {
-    std::set<uint32_t> busy;
-    for (const Selection::Entry& entry : selection.entries()) {
-        busy.insert(entry.backends.begin(), entry.backends.end());
-    }
     std::vector<std::string> names;
-    names.reserve(busy.size());
-    for (const uint32_t index : busy) {
+    for (const uint32_t index : selection.busy_backends()) {
         names.push_back(backends[index].name);
     }
     return names;

@@ -13,6 +13,7 @@
 #include "assay/cli/selection_options.hpp"
 #include "assay/cli/shell.hpp"
 #include "assay/cli/signals.hpp"
+#include "assay/cli/values.hpp"
 #include "assay/formats/bundle/bundle.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
@@ -48,6 +49,10 @@ Verdict RunCommand::run(const Invocation& invocation) {
         return list_tests(options.seed);
     }
     journal_.choose_file(outputs_, qualification().has_value());
+    if (execution_.has_random_seed()) {
+        options.seed = journal_.resumed_seed().value_or(options.seed);
+        execution_.set_seed(options.seed);
+    }
     defer_signals();
     const report::Gate gate = known_.gate();
     report::Log log(std::cout, outputs_.console_style(), gate);
@@ -101,14 +106,18 @@ Plan RunCommand::plan_or_report(uint64_t& seed) {
 }
 
 /// The record of the run before any case has ended.
-RunRecord RunCommand::origin_of(const Plan& plan, uint64_t seed) const {
+RunRecord RunCommand::origin_of(const Plan& plan, const RunOptions& options) const {
     const Selection& selection = plan.selection;
-    RunRecord origin{.seed = seed, .devices = plan.devices, .qualification = qualification()};
+    RunRecord origin{.seed = options.seed, .devices = plan.devices, .qualification = qualification()};
     if (origin.qualification) {
         std::ranges::copy(plan.replaced_profiles, std::back_inserter(origin.qualification->restrictions));
     }
-    origin.identity = {version(), fmt::format("{:016x}", selection.fingerprint()),
-                       selection.size_of_all_shards(), execution_.settings(), criteria_.shard};
+    origin.identity = {version(),
+                       fmt::format("{:016x}", selection.fingerprint()),
+                       selection.size_of_all_shards(),
+                       execution_.settings(),
+                       criteria_.shard,
+                       options.configure_only};
     known_.describe(origin, [&](const KnownResults::NameVisitor& visit) {
         selection.for_each([&](uint64_t /*id*/, Mode /*mode*/, const std::string& name) { visit(name); });
         for_each_listed_name(plan.devices, plan.tests, visit);
@@ -150,7 +159,7 @@ RunRecord RunCommand::run_plan(const Plan& plan, const RunOptions& options, cons
         };
     }
 
-    RunRecord earlier = journal_.start(origin_of(plan, options.seed), plan.code_fingerprint());
+    RunRecord earlier = journal_.start(origin_of(plan, options), plan.code_fingerprint());
     known_.judge_again(earlier);
     log.begin(plan.selection.size(), plan.busy_backends(), options.seed);
     for (const CaseResult& result : earlier.results) {
@@ -164,6 +173,10 @@ RunRecord RunCommand::run_plan(const Plan& plan, const RunOptions& options, cons
             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         journal_.add(result, seconds);
         log.add(result, seconds);
+    };
+    listener.fewer_jobs = [&](size_t jobs) {
+        log.note(fmt::format("--memory {} has room for the workers of {}, not of {}",
+                             size_text(options.memory), report::count_of(jobs, "job"), options.jobs));
     };
     return assay::run(plan.selection, plan.backends, options, listener, std::move(earlier));
 }

@@ -31,7 +31,7 @@ private:
     std::unique_ptr<OwnCases> cases(uint64_t seed) const;
     report::Verdict list_tests(uint64_t seed) const;
     Plan plan_or_report(uint64_t& seed);
-    RunRecord origin_of(const Plan& plan, uint64_t seed) const;
+    RunRecord origin_of(const Plan& plan, const RunOptions& options) const;
     RunRecord run_plan(const Plan& plan, const RunOptions& options, const std::string& program,
                        report::Log& log);
     std::string rerun_ending(const BackendChoice& choice) const;

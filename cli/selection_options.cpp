@@ -23,10 +23,6 @@ Shard parse_shard(const std::string& text) {
 }
 
 uint64_t parse_seed(const std::string& text) {
-    // 32 bits are quick to type again, and survive JSON readers that hold numbers in doubles.
-    if (equal_ignoring_case(text, "random")) {
-        return std::random_device()();
-    }
     try {
         return parse_whole(text, 0, UINT64_MAX);
     } catch (const InputError& error) {
@@ -61,9 +57,17 @@ void declare_selection(Options& options, Criteria& criteria) {
                   [&](const std::string& text) { criteria.shard = parse_shard(text); });
 }
 
-void declare_seed(Options& options, uint64_t& seed) {
+void declare_seed(Options& options, uint64_t& seed, bool* is_random) {
     options.value("--seed", "N|random", fmt::format("Decides the inputs, never the names. Default: {}", seed),
-                  [&](const std::string& text) { seed = parse_seed(text); });
+                  [&seed, is_random](const std::string& text) {
+                      const bool is_drawn = equal_ignoring_case(text, "random");
+                      // 32 bits are quick to type again, and survive JSON readers that hold numbers in
+                      // doubles.
+                      seed = is_drawn ? std::random_device()() : parse_seed(text);
+                      if (is_random != nullptr) {
+                          *is_random = is_drawn;
+                      }
+                  });
 }
 
 }  // namespace assay::cli

@@ -15,7 +15,7 @@ void declare_patterns(Options& options, Criteria& criteria);
 /// --mode, --filter, --exclude, --filter-id, --case, --cases and --shard.
 void declare_selection(Options& options, Criteria& criteria);
 
-/// --seed.
-void declare_seed(Options& options, uint64_t& seed);
+/// --seed. `is_random` learns whether the seed was drawn.
+void declare_seed(Options& options, uint64_t& seed, bool* is_random = nullptr);
 
 }  // namespace assay::cli

@@ -18,6 +18,8 @@ public:
 protected:
     virtual report::StoredRun load() const = 0;
 
+    const KnownOptions& known() const { return known_; }
+
     /// The reports that it reads.
     std::vector<std::string> paths;
 

@@ -11,6 +11,8 @@
 namespace assay::cli {
 namespace {
 
+constexpr std::string_view size_units = "KMGT";
+
 template <typename Number>
 Number parse_number(std::string_view text, Number least, Number most, std::string_view kind) {
     Number value{};
@@ -30,6 +32,32 @@ uint64_t parse_whole(std::string_view text, uint64_t least, uint64_t most) {
 
 double parse_decimal(std::string_view text, double least, double most) {
     return parse_number(text, least, most, "number");
+}
+
+uint64_t parse_size(std::string_view text) {
+    const std::string lower = to_lower(text);
+    const size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
+    const std::optional<double> number = parse_real(lower.substr(0, digits));
+    const std::string_view unit = trim(std::string_view(lower).substr(digits));
+    double factor = 1;
+    for (const char letter : to_lower(size_units)) {
+        factor *= 1024;
+        for (const char* ending : {"", "b", "ib"}) {
+            if (number && unit == letter + std::string(ending) && *number * factor < 0x1p62) {
+                return static_cast<uint64_t>(*number * factor);
+            }
+        }
+    }
+    throw InputError("expected a size with K, M, G or T, such as 500M");
+}
+
+std::string size_text(uint64_t bytes) {
+    double size = static_cast<double>(bytes) / 1024;
+    size_t unit = 0;
+    for (; size >= 1000 && unit + 1 < size_units.size(); ++unit) {
+        size /= 1024;
+    }
+    return fmt::format("{:.3g}{}", size, size_units[unit]);
 }
 
 std::vector<std::string> parse_list(std::string_view text) {

@@ -15,6 +15,11 @@ uint64_t parse_whole(std::string_view text, uint64_t least, uint64_t most);
 /// With a decimal point, whatever the locale.
 double parse_decimal(std::string_view text, double least, double most);
 
+/// Bytes, from "500M" or "1.5 GiB". A K is 1024.
+uint64_t parse_size(std::string_view text);
+/// What parse_size() reads, to three digits.
+std::string size_text(uint64_t bytes);
+
 /// The items between commas, without the spaces around them. None may be empty.
 std::vector<std::string> parse_list(std::string_view text);
 

@@ -2,21 +2,15 @@
 
 #include <nlohmann/json.hpp>
 
-#include <cfloat>
 #include <ostream>
 
 #include "assay/report/audit_tally.hpp"
+#include "assay/report/result_json.hpp"
 
 namespace assay::report {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int schema = 1;
-
-std::string dump(const Json& value) {
-    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 Json entry_of(const SubjectResult& subject, const Json& fields,
               const std::optional<FailedCase>& example = {}) {
@@ -46,7 +40,7 @@ Json legal_json(const SubjectResult& subject, const LegalResult& legal) {
                     {{"implementation", legal.name},
                      {"cases", legal.cases},
                      {"failed", legal.failed},
-                     {"bound_used", std::min(legal.bound_used, DBL_MAX)},
+                     {"bound_used", storable(legal.bound_used)},
                      {"freedoms", legal.freedoms}},
                     legal.example);
 }

@@ -8,11 +8,13 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <unordered_set>
 
-#include "assay/formats/text/json_tree.hpp"
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/runner/result_list.hpp"
+#include "assay/report/json_parser.hpp"
 #include "assay/report/origin.hpp"
 #include "assay/report/result_json.hpp"
 
@@ -42,17 +44,13 @@ std::optional<std::string> read_line(std::istream& in) {
 }
 
 Json parse_line(const std::string& line) {
-    const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-        if (static_cast<size_t>(depth) > formats::deepest_json) {
-            throw InputError(fmt::format("JSON may be nested at most {} deep", formats::deepest_json));
+    try {
+        if (Json parsed = parse_json(line); parsed.is_object()) {
+            return parsed;
         }
-        return true;
-    };
-    Json parsed = Json::parse(line, limit_depth, false);
-    if (!parsed.is_object()) {
-        throw InputError("this line is damaged. Remove it, and its case runs again");
+    } catch (const NoJson&) {
     }
-    return parsed;
+    throw InputError("this line is damaged. Remove it, and its case runs again");
 }
 
 void check_head(const Json& head, const RunRecord& origin, const std::string& code) {
@@ -96,6 +94,21 @@ Journal::Journal(std::string path)
     }
 }
 
+std::optional<uint64_t> Journal::seed_in(const std::string& path) {
+    // Opening a pipe would wait for ever.
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
+        return std::nullopt;
+    }
+    try {
+        std::ifstream in(path, std::ios::binary);
+        RunRecord stored;
+        read_origin(parse_line(read_line(in).value_or("")), stored);
+        return stored.seed;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
 void Journal::begin(const RunRecord& origin, const std::string& code) {
     Json head;
     head["journal"] = version;
@@ -108,6 +121,7 @@ void Journal::begin(const RunRecord& origin, const std::string& code) {
 RunRecord Journal::resume(RunRecord origin, const std::string& code) {
     std::ifstream in(path_, std::ios::binary);
     std::unordered_set<uint64_t> ids;
+    make_room(origin.results, origin.identity.cases);
     size_t whole_bytes = 0;
     size_t number = 1;
     try {

@@ -14,6 +14,9 @@ public:
     /// Creates the file if there is none, and keeps other runs from it. Refuses a file that is no journal.
     explicit Journal(std::string path);
 
+    /// Nothing if the file is missing, empty or damaged. It alone never throws.
+    static std::optional<uint64_t> seed_in(const std::string& path);
+
     const std::string& path() const { return path_; }
 
     /// Empties the journal for a run. `code` stands for the code under test, as far as that is known.

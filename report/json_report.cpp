@@ -7,8 +7,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "assay/formats/text/json_tree.hpp"
+#include "assay/formats/text/text_file.hpp"
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/runner/result_list.hpp"
+#include "assay/report/json_parser.hpp"
 #include "assay/report/qualification/json.hpp"
 #include "assay/report/result_json.hpp"
 #include "assay/report/tally.hpp"
@@ -19,6 +21,8 @@ namespace {
 
 constexpr int schema = 1;
 constexpr uintmax_t most_gibibytes = 16;
+/// As write_json() spells one.
+constexpr uintmax_t least_bytes_per_case = 200;
 
 Json summary_json(const RunRecord& run) {
     const Tally counts = tally(run.results);
@@ -29,42 +33,18 @@ Json summary_json(const RunRecord& run) {
     return summary;
 }
 
-/// Takes each case out of the document as soon as it is read, so that memory holds it only once.
-class CaseTaker {
-public:
-    explicit CaseTaker(StoredRun& stored) : stored_(stored) {}
-
-    bool operator()(int depth, Json::parse_event_t event, Json& value) {
-        using Event = Json::parse_event_t;
-        if (static_cast<size_t>(depth) > formats::deepest_json) {
-            throw InputError(fmt::format("JSON may be nested at most {} deep", formats::deepest_json));
-        }
-        if (event == Event::key && depth <= 2) {
-            (depth == 1 ? section_ : name_) = value.get<std::string>();
-        }
-        const bool ends_value =
-            event == Event::value || event == Event::object_end || event == Event::array_end;
-        if (depth != 2 || section_ != "tests" || !ends_value) {
-            return true;
-        }
-        try {
-            stored_.run.results.push_back(result_from(name_, value));
-        } catch (const InputError& error) {
-            throw InputError(fmt::format("case '{}': {}", name_, error.what()));
-        }
-        return false;
+void take_case(StoredRun& stored, const std::string& name, const Json& value) {
+    try {
+        stored.run.results.push_back(result_from(name, value));
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("case '{}': {}", name, error.what()));
     }
-
-private:
-    StoredRun& stored_;
-    std::string section_;
-    std::string name_;
-};
+}
 
 Json parse(StoredRun& stored) {
     std::error_code error;
-    if (const uintmax_t size = std::filesystem::file_size(stored.path, error);
-        !error && size >> 30 >= most_gibibytes) {
+    const uintmax_t size = std::filesystem::file_size(stored.path, error);
+    if (!error && size >> 30 >= most_gibibytes) {
         throw InputError(fmt::format("a report must be under {} GiB", most_gibibytes));
     }
     std::ifstream in(stored.path, std::ios::binary);
@@ -72,11 +52,14 @@ Json parse(StoredRun& stored) {
     if (!in) {
         throw InputError(fmt::format("cannot be read: {}", std::strerror(errno)));
     }
+    make_room(stored.run.results, error ? 0 : size / least_bytes_per_case);
+    const Section tests{"tests",
+                        [&](const std::string& name, const Json& value) { take_case(stored, name, value); }};
     // PowerShell redirects in UTF-16.
     if (first == 0xff || first == 0xfe) {
-        return Json::parse(formats::TextFile(stored.path).text(), CaseTaker(stored), true, true);
+        return parse_json(formats::TextFile(stored.path).text(), tests);
     }
-    return Json::parse(in, CaseTaker(stored), true, true);
+    return parse_json(in, tests);
 }
 
 void refuse_repeats(const std::vector<CaseResult>& results) {
@@ -104,6 +87,7 @@ void read_report(StoredRun& stored) {
     read_field(head, "stop_reasons", run.stop_reasons);
     read_field(head, "baselines", run.baselines);
     read_field(head, "unmatched", run.unmatched);
+    read_field(head, "known_hashes", run.known_hashes);
     read_field(head, "seconds", run.seconds);
     if (!complete && run.complete()) {
         run.stop_reasons.emplace_back("its report says so");
@@ -114,10 +98,7 @@ void read_report(StoredRun& stored) {
         run.not_run = run.identity.cases - run.results.size();
     }
     // A program that rewrote the file may have sorted the cases by name.
-    const auto by_id = [](const CaseResult& a, const CaseResult& b) { return a.id < b.id; };
-    if (!std::is_sorted(run.results.begin(), run.results.end(), by_id)) {
-        std::stable_sort(run.results.begin(), run.results.end(), by_id);
-    }
+    sort_by_id(run.results);
 }
 
 }  // namespace
@@ -137,6 +118,7 @@ void write_json(std::ostream& out, const RunRecord& run, const Gate& gate) {
     head["fail_on_skip"] = gate.fail_on_skip;
     head["baselines"] = run.baselines;
     head["unmatched"] = run.unmatched;
+    head["known_hashes"] = run.known_hashes;
     head["seconds"] = run.seconds;
 
     out << "{\n";
@@ -162,10 +144,9 @@ StoredRun read_json_report(const std::string& path) {
         read_report(stored);
     } catch (const InputError& error) {
         throw InputError(path + ": " + error.what());
-    } catch (const Json::exception& error) {
-        const std::string_view message = error.what();
-        throw InputError(fmt::format("{}: this is no JSON report: {}", path,
-                                     shorten(one_line(message.substr(message.find(' ') + 1)), 200)));
+    } catch (const NoJson& error) {
+        throw InputError(
+            fmt::format("{}: this is no JSON report: {}", path, shorten(one_line(error.what()), 200)));
     }
     return stored;
 }

@@ -57,10 +57,17 @@ void Log::add(const CaseResult& result, double seconds) {
     show_progress();
 }
 
+void Log::note(const std::string& line) {
+    if (style_.level >= LogLevel::config) {
+        print(line + "\n");
+    }
+}
+
 void Log::end(const RunRecord& run) {
     if (style_.level == LogLevel::brief && progress_.red > shown_in_full_) {
         print(fmt::format("\n{} not shown in full: see the reports, or use --log-level errors.\n",
-                          count_of(progress_.red - shown_in_full_, "failure")));
+                          count_of(progress_.red - shown_in_full_,
+                                   hides_only_failures_ ? "failure" : "unexpected result")));
     }
     if (style_.level >= LogLevel::config) {
         print("\n" + (run.qualification ? qualification_summary(run) : summary_text(run, gate_, paint_)));
@@ -122,6 +129,7 @@ Log::Showing Log::showing_of(const CaseResult& result) {
         ++shown_in_full_;
         return Showing::in_full;
     }
+    hides_only_failures_ = hides_only_failures_ && is_failure(result.status);
     return shown_by_name_++ < most_by_name ? Showing::name : Showing::nothing;
 }
 

@@ -33,6 +33,8 @@ public:
     void begin(size_t total, const std::vector<std::string>& backends, uint64_t seed);
     /// `seconds` count from the start of the run.
     void add(const CaseResult& result, double seconds);
+    /// Says something of how the run goes.
+    void note(const std::string& line);
     /// Begins the log of a finished run, and adds its cases.
     void repeat(const RunRecord& run);
     /// Prints the summary and the verdict.
@@ -59,6 +61,7 @@ private:
     std::map<std::string, size_t> shown_by_cause_;
     size_t shown_in_full_ = 0;
     size_t shown_by_name_ = 0;
+    bool hides_only_failures_ = true;
 };
 
 /// The log of a finished run, with its cases in order.

@@ -4,6 +4,7 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/runner/result_list.hpp"
 #include "assay/report/origin.hpp"
 #include "assay/report/text.hpp"
 
@@ -39,6 +40,24 @@ void require_one_run(const std::vector<StoredRun>& shards) {
             throw InputError(
                 fmt::format("{} is of another run than {}, with {}", shard.path, first.path, *difference));
         }
+    }
+}
+
+void require_same_known(const std::vector<StoredRun>& shards, const std::set<std::string>& judged_again) {
+    const auto require_within = [&](const StoredRun& one, const StoredRun& other) {
+        for (const auto& [kind, hash] : one.run.known_hashes) {
+            const auto found = other.run.known_hashes.find(kind);
+            if (!judged_again.contains(kind) &&
+                (found == other.run.known_hashes.end() || found->second != hash)) {
+                throw InputError(fmt::format(
+                    "{0} and {1} differ in their --{2}. Give merge the --{2} to judge all shards by",
+                    one.path, other.path, kind));
+            }
+        }
+    };
+    for (const StoredRun& shard : shards) {
+        require_within(shards.front(), shard);
+        require_within(shard, shards.front());
     }
 }
 
@@ -94,15 +113,17 @@ void order_devices(RunRecord& run) {
 
 }  // namespace
 
-StoredRun merge(std::vector<StoredRun> shards, bool mixed_devices) {
+StoredRun merge(std::vector<StoredRun> shards, bool mixed_devices,
+                const std::set<std::string>& judged_again) {
     require_one_run(shards);
+    require_same_known(shards, judged_again);
     require_each_once(shards);
     RunRecord whole{.seed = shards[0].run.seed,
                     .identity = shards[0].run.identity,
+                    .known_hashes = shards[0].run.known_hashes,
                     .qualification = shards[0].run.qualification};
     whole.identity.shard = {};
-    whole.results.reserve(
-        std::min<size_t>(whole.identity.cases, shards.size() * shards[0].run.results.size()));
+    make_room(whole.results, whole.identity.cases);
     for (StoredRun& shard : shards) {
         RunRecord& part = shard.run;
         if (const auto difference = difference_in_devices(part, whole); difference && !mixed_devices) {
@@ -125,8 +146,7 @@ StoredRun merge(std::vector<StoredRun> shards, bool mixed_devices) {
         std::move(part.results.begin(), part.results.end(), std::back_inserter(whole.results));
         part.results = std::vector<CaseResult>();
     }
-    std::sort(whole.results.begin(), whole.results.end(),
-              [](const auto& a, const auto& b) { return a.id < b.id; });
+    sort_by_id(whole.results);
     require_each_case_once(whole);
     order_devices(whole);
     return {"", std::move(whole), shards[0].gate};

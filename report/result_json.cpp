@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "assay/framework/core/error.hpp"
-#include "assay/framework/core/text.hpp"
 #include "assay/report/qualification/levels.hpp"
 #include "assay/report/text.hpp"
 
@@ -23,9 +22,21 @@ void require(bool holds, const Json& found, std::string_view wanted) {
     }
 }
 
+/// The library's own search measures the key again for each member.
+const Json* find(const Json& object, std::string_view key) {
+    for (const auto& [name, value] : object.get_ref<const Json::object_t&>()) {
+        if (name == key) {
+            return &value;
+        }
+    }
+    return nullptr;
+}
+
 template <class Value>
 void read_required(const Json& object, const char* key, Value& value) {
-    require(object.contains(key), object, fmt::format("an object with \"{}\"", key));
+    if (!object.is_object() || find(object, key) == nullptr) {
+        require(false, object, fmt::format("an object with \"{}\"", key));
+    }
     read_field(object, key, value);
 }
 
@@ -51,8 +62,9 @@ void read(const Json& json, double& number) {
 }
 
 void read(const Json& json, Status& status) {
-    const auto* found = std::find_if(all_statuses.begin(), all_statuses.end(),
-                                     [&](Status each) { return json == to_string(each); });
+    const auto* word = json.get_ptr<const std::string*>();
+    const auto* found = std::ranges::find_if(
+        all_statuses, [&](Status each) { return word != nullptr && *word == to_string(each); });
     require(found != all_statuses.end(), json, "passed, failed, crashed, timed_out or skipped");
     status = *found;
 }
@@ -82,6 +94,13 @@ void read(const Json& json, std::map<std::string, Measurement>& measurements) {
     for (const auto& [name, entry] : json.items()) {
         read_required(entry, "raw", measurements[name].raw);
         read_field(entry, "unit", measurements[name].unit);
+    }
+}
+
+void read(const Json& json, std::map<std::string, std::string>& texts) {
+    require(json.is_object(), json, "an object");
+    for (const auto& [name, entry] : json.items()) {
+        read(entry, texts[name]);
     }
 }
 
@@ -216,9 +235,9 @@ std::string dump(const Json& value) {
 template <class Value>
 void read_field(const Json& object, const char* key, Value& value) {
     require(object.is_object(), object, "an object");
-    const auto found = object.find(key);
+    const Json* found = find(object, key);
     try {
-        if (found != object.end()) {
+        if (found != nullptr) {
             read(*found, value);
         }
     } catch (const InputError& error) {
@@ -230,6 +249,7 @@ template void read_field(const Json&, const char*, double&);
 template void read_field(const Json&, const char*, uint64_t&);
 template void read_field(const Json&, const char*, std::string&);
 template void read_field(const Json&, const char*, std::vector<std::string>&);
+template void read_field(const Json&, const char*, std::map<std::string, std::string>&);
 
 void check_version(const Json& object, const char* key, uint64_t newest, std::string_view format) {
     if (!object.is_object() || !object.contains(key)) {
@@ -244,7 +264,8 @@ void check_version(const Json& object, const char* key, uint64_t newest, std::st
 }
 
 Json json_of(const CaseResult& result) {
-    Json entry;
+    Json entry = Json::object();
+    entry.get_ref<Json::object_t&>().reserve(usual_members);
     entry["status"] = to_string(result.status);
     entry["id"] = result.id;
     entry["backend"] = result.backend;
@@ -271,8 +292,10 @@ Json json_of(const CaseResult& result) {
 }
 
 CaseResult result_from(const std::string& name, const Json& object) {
-    const std::vector<std::string> path = split(name, '/');
-    CaseResult result{.name = name, .backend = path[0], .op = path.size() > 1 ? path[1] : ""};
+    const size_t slash = std::min(name.find('/'), name.size());
+    const std::string_view rest = std::string_view(name).substr(std::min(slash + 1, name.size()));
+    CaseResult result{
+        .name = name, .backend = name.substr(0, slash), .op = std::string(rest.substr(0, rest.find('/')))};
     read_required(object, "status", result.status);
     read_field(object, "id", result.id);
     read_field(object, "backend", result.backend);
@@ -304,6 +327,7 @@ void add_origin(Json& object, const RunRecord& run) {
     object["selection"] = run.identity.selection;
     object["selected"] = run.identity.cases;
     object["settings"] = run.identity.settings;
+    object["configure_only"] = run.identity.configure_only;
     object["shard"]["number"] = run.identity.shard.index + 1;
     object["shard"]["count"] = run.identity.shard.count;
     Json& devices = object["devices"] = Json::array();
@@ -326,6 +350,7 @@ void read_origin(const Json& object, RunRecord& run) {
     read_field(object, "selection", run.identity.selection);
     read_field(object, "selected", run.identity.cases);
     read_field(object, "settings", run.identity.settings);
+    read_field(object, "configure_only", run.identity.configure_only);
     read_field(object, "shard", run.identity.shard);
     read_field(object, "devices", run.devices);
     read_field(object, "qualification", run.qualification);

@@ -47,7 +47,9 @@ std::string printable(std::string_view bytes) {
     std::string text;
     text.reserve(bytes.size());
     while (!bytes.empty()) {
-        const size_t length = printable_length(bytes);
+        const size_t plain =
+            std::ranges::find_if(bytes, [](char each) { return each < ' ' || each > '~'; }) - bytes.begin();
+        const size_t length = plain > 0 ? plain : printable_length(bytes);
         if (length > 0) {
             text += bytes.substr(0, length);
         } else if (!bytes.starts_with("\r\n")) {

@@ -18,7 +18,7 @@ private:
     report::StoredRun load() const override {
         std::vector<report::StoredRun> shards(paths.size());
         std::transform(paths.begin(), paths.end(), shards.begin(), report::read_json_report);
-        return report::merge(std::move(shards), mixed_devices_);
+        return report::merge(std::move(shards), mixed_devices_, known().kinds());
     }
 
     bool mixed_devices_ = false;

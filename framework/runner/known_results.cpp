@@ -1,6 +1,11 @@
 #include "assay/framework/runner/known_results.hpp"
 
+#include <fmt/core.h>
+
+#include <set>
+
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/tensor/random.hpp"
 
 namespace assay {
 
@@ -64,6 +69,27 @@ void KnownResults::apply(CaseResult& result) const {
     } else if (is_failure(*status)) {
         result.expected = {*status, listing.reason, Expectation::Source::baseline};
     }
+}
+
+std::map<std::string, std::string> KnownResults::hashes() const {
+    std::map<std::string, uint64_t> sums;
+    for (const auto& [key, index] : index_by_key_) {
+        if (const std::optional<Status> status = names_[index].status; !status || is_failure(*status)) {
+            sums["baseline"] += Random(0).fork(key).fork(status ? to_string(*status) : "flake").bits(0);
+        }
+    }
+    for (const auto& [kind, matchers] : {std::pair{"skips", &skips_}, {"flakes", &flakes_}}) {
+        std::set<std::string_view> seen;
+        for (const Matcher& matcher : *matchers) {
+            sums[kind] +=
+                seen.insert(matcher.listing.text).second ? Random(0).fork(matcher.listing.text).bits(0) : 0;
+        }
+    }
+    std::map<std::string, std::string> texts;
+    for (const auto& [kind, sum] : sums) {
+        texts[kind] = fmt::format("{:016x}", sum);
+    }
+    return texts;
 }
 
 std::vector<std::string> KnownResults::names_ending_in(Status status) const {

@@ -39,6 +39,9 @@ public:
     /// Sets `expected` and `may_flake`, where a listing applies. `status` must say whether it was skipped.
     void apply(CaseResult& result) const;
 
+    /// See RunRecord::known_hashes. The order of lines, comments and the files' names play no part.
+    std::map<std::string, std::string> hashes() const;
+
     /// The names that a baseline lists with this status.
     std::vector<std::string> names_ending_in(Status status) const;
 

@@ -10,6 +10,9 @@ class KnownResults;
 struct RunOptions {
     uint64_t seed = 1;
     size_t jobs = 1;
+    /// The bytes for the cases in hand and the workers of all jobs together. The default leaves a machine of
+    /// 4 GB enough for code and results.
+    uint64_t memory = uint64_t{3} << 30;
     /// How long one case may wait for its backend.
     double timeout_seconds = 120;
     /// How often the operator runs on a case's first fill. Each run is judged, and timed if a timer is on.

@@ -5,12 +5,6 @@
 namespace assay {
 namespace {
 
-/// A case of more elements keeps no trials, so that it needs memory for one at a time.
-constexpr int64_t most_elements_kept = 300'000;
-
-/// Shared work is kept for this many output elements over all fills. A product's is 16 bytes for each.
-constexpr int64_t most_elements_shared = 4'000'000;
-
 int64_t elements_of(std::span<const Operand> operands) {
     int64_t count = 0;
     for (const Operand& operand : operands) {

@@ -25,6 +25,12 @@ struct Step {
 /// A case under one seed: all that its backends can share. Used by one thread.
 class PreparedCase {
 public:
+    /// A case of more elements keeps no trials, so that it needs memory for one at a time.
+    static constexpr int64_t most_elements_kept = 300'000;
+
+    /// Shared work is kept for this many output elements over all fills. A product's is 16 bytes for each.
+    static constexpr int64_t most_elements_shared = 4'000'000;
+
     /// Throws InputError if the row makes no call.
     PreparedCase(Case which, uint64_t seed);
 

@@ -146,9 +146,11 @@ struct RunIdentity {
     /// A hash of the cases selected in all shards, and their number.
     std::string selection;
     size_t cases = 0;
-    /// The options that change what a result means: "--configure-only".
+    /// The options that change what a result means: "--iterations 3". It is shown and compared, never parsed.
     std::string settings;
     Shard shard;
+    /// No operator ran, so a pass proves little.
+    bool configure_only = false;
 };
 
 /// What makes a run a qualification.
@@ -173,6 +175,9 @@ struct RunRecord {
     /// The files of known failures, and the lines of these, of skips and of flakes that match no case.
     std::vector<std::string> baselines;
     std::vector<std::string> unmatched;
+    /// A hash of what the results were judged by, for those of "baseline", "skips" and "flakes" that listed
+    /// anything.
+    std::map<std::string, std::string> known_hashes;
     std::optional<Qualification> qualification;
 
     bool complete() const { return not_run == 0 && stop_reasons.empty(); }

@@ -1,5 +1,7 @@
 #include "assay/framework/runner/runner.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstring>
 #include <mutex>
@@ -9,14 +11,24 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/runner/attempt.hpp"
+#include "assay/framework/runner/case_memory.hpp"
 #include "assay/framework/runner/evidence.hpp"
 #include "assay/framework/runner/known_results.hpp"
+#include "assay/framework/runner/memory_budget.hpp"
+#include "assay/framework/runner/result_list.hpp"
+#include "assay/framework/runner/schedule.hpp"
 
 namespace assay {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
+
+/// After a case of this size, what it freed goes back to the system.
+constexpr uint64_t large_case = 64 << 20;
+constexpr std::chrono::milliseconds between_measurements{100};
+/// Workers that outgrow their room sooner than this are no better for being replaced.
+constexpr size_t least_cases_per_worker = 100;
 
 /// What the jobs of a run share.
 class Run {
@@ -27,12 +39,16 @@ public:
           backends(all),
           options(chosen),
           listener(hearer),
+          budget(chosen.memory, selected.busy_backends().size()),
+          jobs(std::min({chosen.jobs, selected.entries().size(), budget.most_jobs()})),
+          order_(schedule(selected, jobs)),
           progress_(all.size()),
           record_(std::move(earlier)) {
-        for (CaseResult& result : std::exchange(record_.results, {})) {
-            const uint64_t id = result.id;
-            results_.emplace(id, std::move(result));
+        for (const CaseResult& result : record_.results) {
+            earlier_ids_.push_back(result.id);
         }
+        std::ranges::sort(earlier_ids_);
+        make_room(record_.results, selection.size());
         for (const DeviceRecord& device : std::exchange(record_.devices, {})) {
             for (size_t backend = 0; backend < all.size(); ++backend) {
                 if (device.backend == all[backend].name) {
@@ -46,11 +62,13 @@ public:
     const std::vector<Backend>& backends;
     const RunOptions& options;
     const RunListener& listener;
+    MemoryBudget budget;
+    const size_t jobs;
 
     /// The next entry for a job, if the run goes on.
     const Selection::Entry* take() {
         const size_t index = next_++;
-        return index < selection.entries().size() && !is_stopped_ ? &selection.entries()[index] : nullptr;
+        return index < order_.size() && !is_stopped_ ? order_[index] : nullptr;
     }
 
     bool wants(uint32_t backend) {
@@ -58,9 +76,8 @@ public:
         return !is_stopped_ && !progress_[backend].is_given_up;
     }
 
-    bool has_result(uint64_t id) {
-        const std::lock_guard lock(mutex_);
-        return results_.contains(id);
+    bool wants(const Selection::Entry& entry, uint32_t backend) {
+        return !std::ranges::binary_search(earlier_ids_, selection.id_of(entry, backend)) && wants(backend);
     }
 
     /// Throws DeviceUnavailable if the backend has had another device, which its results would be put down
@@ -84,14 +101,21 @@ public:
 
     void finished(uint64_t id, CaseResult result) {
         result.id = id;
-        const std::lock_guard lock(mutex_);
+        const std::lock_guard lock(reporting_);
+        if (options.stop_on_error && is_unexpected(result)) {
+            stop("stopped at the first error");
+        }
         if (listener.finished) {
             listener.finished(result);
         }
-        if (options.stop_on_error && is_unexpected(result) && !is_stopped_.exchange(true)) {
-            stop_reasons_.emplace_back("stopped at the first error");
+        record_.results.push_back(std::move(result));
+    }
+
+    void tell_jobs(size_t count) {
+        const std::lock_guard lock(reporting_);
+        if (listener.fewer_jobs) {
+            listener.fewer_jobs(count);
         }
-        results_.emplace(id, std::move(result));
     }
 
     void stop(const std::string& why) {
@@ -110,10 +134,7 @@ public:
                 made.devices.push_back(*backend.device);
             }
         }
-        made.results.reserve(results_.size());
-        while (!results_.empty()) {
-            made.results.push_back(std::move(results_.extract(results_.begin()).mapped()));
-        }
+        sort_by_id(made.results);
         made.not_run = selection.size() - made.results.size();
         if (made.not_run > 0) {
             made.stop_reasons = stop_reasons_;
@@ -127,10 +148,14 @@ private:
         bool is_given_up = false;
     };
 
+    const std::vector<const Selection::Entry*> order_;
+    std::vector<uint64_t> earlier_ids_;
+    /// For the listener and the results. A listener may wait for a disk, which must not keep a case from
+    /// starting.
+    std::mutex reporting_;
     std::mutex mutex_;
     std::vector<Progress> progress_;
     RunRecord record_;
-    std::map<uint64_t, CaseResult> results_;
     std::vector<std::string> stop_reasons_;
     std::atomic<size_t> next_ = 0;
     std::atomic<bool> is_stopped_ = false;
@@ -139,12 +164,14 @@ private:
 /// One thread, with a device of its own for each backend.
 class Job {
 public:
-    explicit Job(Run& run) : run_(run), slots_(run.backends.size()) {}
+    explicit Job(Run& run) : run_(run), account_(run.budget), slots_(run.backends.size()) {}
 
     void work() {
         try {
             while (const Selection::Entry* entry = run_.take()) {
-                run_entry(*entry);
+                if (!run_entry(*entry)) {
+                    break;
+                }
             }
         } catch (const Interrupted&) {
             run_.stop(std::string("interrupted by SIG") + sigabbrev_np(interrupt_signal));
@@ -159,17 +186,70 @@ private:
         Profile profile;
     };
 
-    void run_entry(const Selection::Entry& entry) {
+    /// Returns whether the job goes on.
+    bool run_entry(const Selection::Entry& entry) {
+        throw_if_interrupted();
+        if (std::ranges::none_of(entry.backends, [&](uint32_t each) { return run_.wants(entry, each); })) {
+            return true;
+        }
         const Case which(*entry.test, entry.test->rows[entry.row]);
+        if (run_.jobs == 1) {
+            run_on_backends(entry, which);
+            return true;
+        }
+        const uint64_t bytes = estimated_memory(which, entry.backends.size());
+        account_.begin_case(bytes, [this] { close_workers(); });
+        run_on_backends(entry, which);
+        return give_back(bytes);
+    }
+
+    void run_on_backends(const Selection::Entry& entry, const Case& which) {
         std::optional<PreparedCase> prepared;
         for (const uint32_t backend : entry.backends) {
             throw_if_interrupted();
-            const uint64_t id = run_.selection.id_of(entry, backend);
-            if (run_.wants(backend) && !run_.has_result(id) && open(backend)) {
-                run_.finished(id, run_case(which, prepared, backend));
+            if (run_.wants(entry, backend) && open(backend)) {
+                run_.finished(run_.selection.id_of(entry, backend), run_case(which, prepared, backend));
                 pause();
             }
         }
+    }
+
+    /// Returns whether there is still room for this job.
+    bool give_back(uint64_t bytes) {
+        if (bytes >= large_case) {
+            malloc_trim(0);
+        }
+        if (bytes >= large_case || Clock::now() - measured_ >= between_measurements) {
+            measure_workers();
+        }
+        const bool grew_quickly = ++cases_on_workers_ < least_cases_per_worker;
+        if (account_.end_case(worker_bytes_)) {
+            return true;
+        }
+        close_workers();
+        account_.workers_closed();
+        const size_t staying = grew_quickly ? account_.leave() : 0;
+        if (staying > 0) {
+            run_.tell_jobs(staying);
+        }
+        return staying == 0;
+    }
+
+    void measure_workers() {
+        measured_ = Clock::now();
+        worker_bytes_ = 0;
+        for (const Slot& slot : slots_) {
+            worker_bytes_ += slot.device ? slot.device->memory_held() : 0;
+        }
+    }
+
+    void close_workers() {
+        for (Slot& slot : slots_) {
+            slot.device.reset();
+        }
+        cases_on_workers_ = 0;
+        worker_bytes_ = 0;
+        measured_ = {};
     }
 
     bool open(uint32_t index) {
@@ -247,7 +327,12 @@ private:
     }
 
     Run& run_;
+    /// Outlives the workers that it accounts for.
+    MemoryBudget::Account account_;
     std::vector<Slot> slots_;
+    size_t cases_on_workers_ = 0;
+    uint64_t worker_bytes_ = 0;
+    Clock::time_point measured_;
 };
 
 }  // namespace
@@ -264,10 +349,13 @@ RunRecord run(const Selection& selection, const std::vector<Backend>& backends, 
               const RunListener& listener, RunRecord earlier) {
     const Clock::time_point start = Clock::now();
     Run shared(selection, backends, options, listener, std::move(earlier));
+    if (shared.jobs < std::min(options.jobs, selection.entries().size())) {
+        shared.tell_jobs(shared.jobs);
+    }
     {
         // This thread is a job too, so that one job stays on the thread that a debugger starts in.
         std::vector<std::jthread> others;
-        for (size_t job = 1; job < std::min(options.jobs, selection.entries().size()); ++job) {
+        for (size_t job = 1; job < shared.jobs; ++job) {
             others.emplace_back([&shared] { Job(shared).work(); });
         }
         Job(shared).work();

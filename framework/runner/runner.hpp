@@ -22,6 +22,8 @@ struct RunListener {
     std::function<void(const Case&, std::optional<PreparedCase>&, std::unique_ptr<Device>&, const Profile&,
                        CaseResult&)>
         attempt;
+    /// The memory budget has room for only so many jobs from now on.
+    std::function<void(size_t jobs)> fewer_jobs;
 };
 
 /// The one that the user chose, or else the one that the device declares. Throws DeviceUnavailable.

@@ -1,7 +1,10 @@
 #include "assay/framework/runner/selection.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <deque>
+#include <future>
+#include <thread>
+#include <utility>
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
@@ -12,14 +15,31 @@ namespace assay {
 namespace {
 
 constexpr uint64_t most_cases = 20'000'000;
+/// A test with more rows is examined in parts of this size, on several threads.
+constexpr size_t rows_at_once = 4096;
+constexpr unsigned most_threads = 8;
 
-std::string name_of(const Test& test, size_t row) {
+Case case_of(const Test& test, size_t row) {
     try {
-        return Case(test, test.rows[row]).name();
+        return {test, test.rows[row]};
     } catch (const InputError& error) {
         throw InputError(test.fixture->op + "/" + test.name + ", row " + std::to_string(row + 1) + ": " +
                          error.what());
     }
+}
+
+std::string name_of(const Test& test, size_t row) {
+    return case_of(test, row).name();
+}
+
+size_t rows_wanted(const Test& test, const Criteria& criteria) {
+    const bool is_wanted =
+        overlap(test.mode, criteria.mode) && criteria.kind.value_or(test.kind) == test.kind;
+    return is_wanted ? test.rows.size() : 0;
+}
+
+size_t hash_of(const Case& which) {
+    return std::hash<std::string>()(which.test().only_backend + which.name());
 }
 
 /// Takes the backend, if there is one, off the front of a name.
@@ -101,6 +121,55 @@ Selection::Selection(std::vector<std::string> backends, const Criteria& criteria
     select(criteria, wanted);
 }
 
+/// Some rows of a test.
+struct Selection::Rows {
+    const Test* test;
+    size_t begin;
+    size_t end;
+    /// That of the test's first row.
+    uint64_t position;
+    /// Null for every backend.
+    const std::vector<bool>* wanted;
+};
+
+struct Selection::Examined {
+    std::vector<Entry> entries;
+    /// These two are by entry. There are no costs unless the run is sharded.
+    std::vector<std::string> names;
+    std::vector<uint64_t> costs;
+    /// Of every row, selected or not.
+    std::vector<size_t> hashes;
+    uint64_t fingerprint = 0;
+};
+
+Selection::Examined Selection::examine(const Rows& rows, const Criteria& criteria) const {
+    const Test& test = *rows.test;
+    Examined found;
+    for (size_t row = rows.begin; row < rows.end; ++row) {
+        const Case which = case_of(test, row);
+        found.hashes.push_back(hash_of(which));
+        Entry entry{&test, row, rows.position + row, {}};
+        for (uint32_t backend = 0; backend < backends_.size(); ++backend) {
+            const std::string full_name = backends_[backend] + "/" + which.name();
+            if (test.runs_on(backends_[backend]) && (rows.wanted == nullptr || (*rows.wanted)[backend]) &&
+                criteria.matches(full_name) &&
+                (!criteria.ids || criteria.ids->contains(id_of(entry, backend)))) {
+                entry.backends.push_back(backend);
+                found.fingerprint += Random(id_of(entry, backend)).fork(full_name).bits(0);
+            }
+        }
+        if (!entry.backends.empty()) {
+            // A case stays with all its backends, which share its reference.
+            if (criteria.shard.count > 1) {
+                found.costs.push_back(entry.backends.size() * estimated_cost(which));
+            }
+            found.names.push_back(which.name());
+            found.entries.push_back(std::move(entry));
+        }
+    }
+    return found;
+}
+
 void Selection::select(const Criteria& criteria, const std::vector<std::vector<bool>>& wanted) {
     for (const TestPtr& test : tests_) {
         positions_ += test->rows.size();
@@ -109,67 +178,88 @@ void Selection::select(const Criteria& criteria, const std::vector<std::vector<b
         throw InputError("the suites hold " + std::to_string(positions_) +
                          " cases, and the limit is 20 million");
     }
-    std::unordered_set<size_t> seen;
+    std::vector<size_t> hashes;
+    std::vector<uint64_t> costs;
+    std::deque<std::future<Examined>> pending;
+    const auto collect_all_but = [&](size_t left) {
+        for (; pending.size() > left; pending.pop_front()) {
+            Examined found = pending.front().get();
+            for (size_t index = 0; index < found.entries.size(); ++index) {
+                size_of_all_shards_ += found.entries[index].backends.size();
+                entries_.push_back(std::move(found.entries[index]));
+                names_.add(found.names[index]);
+            }
+            hashes.insert(hashes.end(), found.hashes.begin(), found.hashes.end());
+            costs.insert(costs.end(), found.costs.begin(), found.costs.end());
+            fingerprint_ += found.fingerprint;
+        }
+    };
+    static const size_t threads = std::min(std::thread::hardware_concurrency(), most_threads);
+    entries_.reserve(positions_);
     uint64_t first = 0;
     for (size_t index = 0; index < tests_.size(); first += tests_[index++]->rows.size()) {
         const Test& test = *tests_[index];
-        const bool in_mode =
-            overlap(test.mode, criteria.mode) && criteria.kind.value_or(test.kind) == test.kind;
-        for (size_t row = 0; in_mode && row < test.rows.size(); ++row) {
-            const std::string name = name_of(test, row);
-            if (!seen.insert(std::hash<std::string>()(test.only_backend + name)).second) {
-                throw InputError("two cases have the name " + name);
-            }
-            Entry entry{&test, row, first + row, {}};
-            for (uint32_t backend = 0; backend < backends_.size(); ++backend) {
-                const std::string full_name = backends_[backend] + "/" + name;
-                if (test.runs_on(backends_[backend]) && (wanted.empty() || wanted[index][backend]) &&
-                    criteria.matches(full_name) &&
-                    (!criteria.ids || criteria.ids->contains(id_of(entry, backend)))) {
-                    entry.backends.push_back(backend);
-                    fingerprint_ += Random(id_of(entry, backend)).fork(full_name).bits(0);
-                }
-            }
-            size_of_all_shards_ += entry.backends.size();
-            if (!entry.backends.empty()) {
-                entries_.push_back(std::move(entry));
-            }
+        const size_t count = rows_wanted(test, criteria);
+        for (size_t begin = 0; begin < count; begin += rows_at_once) {
+            const Rows rows{&test, begin, std::min(count, begin + rows_at_once), first,
+                            wanted.empty() ? nullptr : &wanted[index]};
+            pending.push_back(std::async(count > rows_at_once ? std::launch::async : std::launch::deferred,
+                                         [this, rows, &criteria] { return examine(rows, criteria); }));
+            collect_all_but(threads);
         }
     }
+    collect_all_but(0);
+    refuse_repeats(std::move(hashes), criteria);
     size_ = size_of_all_shards_;
     if (criteria.shard.count > 1) {
-        keep_only(criteria.shard);
+        keep_only(share_of(criteria.shard, costs));
     }
 }
 
-/// A case stays with all its backends, which share its reference.
-void Selection::keep_only(const Shard& shard) {
-    std::vector<uint64_t> costs;
-    costs.reserve(entries_.size());
-    for (const Entry& entry : entries_) {
-        costs.push_back(entry.backends.size() *
-                        estimated_cost(Case(*entry.test, entry.test->rows[entry.row])));
-    }
-    const std::vector<bool> is_own = share_of(shard, costs);
-    std::vector<Entry> own;
-    size_ = 0;
-    for (size_t index = 0; index < entries_.size(); ++index) {
-        if (is_own[index]) {
-            size_ += entries_[index].backends.size();
-            own.push_back(std::move(entries_[index]));
+void Selection::refuse_repeats(std::vector<size_t> hashes, const Criteria& criteria) const {
+    std::ranges::sort(hashes);
+    const auto twice = std::ranges::adjacent_find(hashes);
+    for (size_t index = 0; twice != hashes.end() && index < tests_.size(); ++index) {
+        const Test& test = *tests_[index];
+        for (size_t row = 0; row < rows_wanted(test, criteria); ++row) {
+            if (const Case which = case_of(test, row); hash_of(which) == *twice) {
+                throw InputError("two cases have the name " + which.name());
+            }
         }
     }
-    entries_ = std::move(own);
+}
+
+void Selection::keep_only(const std::vector<bool>& is_own) {
+    size_t kept = 0;
+    size_ = 0;
+    std::exchange(names_, {}).for_each([&](size_t index, const std::string& name) {
+        if (is_own[index]) {
+            size_ += entries_[index].backends.size();
+            std::swap(entries_[kept++], entries_[index]);
+            names_.add(name);
+        }
+    });
+    entries_.resize(kept);
+}
+
+std::vector<uint32_t> Selection::busy_backends() const {
+    std::vector<uint32_t> busy;
+    for (uint32_t backend = 0; backend < backends_.size(); ++backend) {
+        if (std::ranges::any_of(entries_, [&](const Entry& entry) { return entry.runs_on(backend); })) {
+            busy.push_back(backend);
+        }
+    }
+    return busy;
 }
 
 void Selection::for_each(const std::function<void(uint64_t, Mode, const std::string&)>& visit) const {
     for (uint32_t backend = 0; backend < backends_.size(); ++backend) {
-        for (const Entry& entry : entries_) {
-            if (std::binary_search(entry.backends.begin(), entry.backends.end(), backend)) {
-                visit(id_of(entry, backend), entry.test->mode,
-                      backends_[backend] + "/" + name_of(*entry.test, entry.row));
+        const std::string prefix = backends_[backend] + "/";
+        names_.for_each([&](size_t index, const std::string& name) {
+            if (const Entry& entry = entries_[index]; entry.runs_on(backend)) {
+                visit(id_of(entry, backend), entry.test->mode, prefix + name);
             }
-        }
+        });
     }
 }
 

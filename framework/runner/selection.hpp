@@ -5,6 +5,7 @@
 #include <map>
 
 #include "assay/framework/runner/id_filter.hpp"
+#include "assay/framework/runner/name_list.hpp"
 #include "assay/framework/runner/pattern.hpp"
 #include "assay/framework/runner/shard.hpp"
 #include "assay/framework/suite/case.hpp"
@@ -42,6 +43,8 @@ public:
         uint64_t position;
         /// Indices into `backends()`, rising.
         std::vector<uint32_t> backends;
+
+        bool runs_on(uint32_t backend) const { return std::ranges::binary_search(backends, backend); }
     };
 
     /// Selects from the registered suites. Throws InputError for a bad name.
@@ -51,6 +54,8 @@ public:
 
     const std::vector<std::string>& backends() const { return backends_; }
     const std::vector<Entry>& entries() const { return entries_; }
+    /// The indices of the backends that have a case to run, rising.
+    std::vector<uint32_t> busy_backends() const;
     /// The number of results that a whole run gives.
     size_t size() const { return size_; }
     /// The same without sharding: a shard may be empty although the selection is not.
@@ -66,13 +71,20 @@ public:
     void for_each(const std::function<void(uint64_t id, Mode mode, const std::string& name)>& visit) const;
 
 private:
+    struct Rows;
+    struct Examined;
+
     /// `wanted` is empty, or says for each test which backends it may run on.
     void select(const Criteria& criteria, const std::vector<std::vector<bool>>& wanted);
-    void keep_only(const Shard& shard);
+    Examined examine(const Rows& rows, const Criteria& criteria) const;
+    void refuse_repeats(std::vector<size_t> hashes, const Criteria& criteria) const;
+    void keep_only(const std::vector<bool>& is_own);
 
     std::vector<std::string> backends_;
     std::vector<TestPtr> tests_;
     std::vector<Entry> entries_;
+    /// Of the entries, without a backend. Making one again takes microseconds.
+    NameList names_;
     uint64_t positions_ = 0;
     size_t size_ = 0;
     size_t size_of_all_shards_ = 0;

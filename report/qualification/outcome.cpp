@@ -53,8 +53,8 @@ std::vector<std::string> restrictions_of(const RunRecord& run) {
     if (const Shard& shard = run.identity.shard; shard.count > 1) {
         all.push_back(fmt::format("--shard {}/{}", shard.index + 1, shard.count));
     }
-    if (run.identity.settings == "--configure-only") {
-        all.push_back(run.identity.settings);
+    if (run.identity.configure_only) {
+        all.emplace_back("--configure-only");
     }
     if (count(run, is_listed_skip) > 0) {
         all.emplace_back("--skips");

@@ -112,6 +112,24 @@ TEST(Selection, ABadNameSaysWhatIsWrong) {
     }
 }
 
+TEST(Selection, ALargeTestKeepsItsOrderAndItsNamesInEveryShard) {
+    std::vector<TestPtr> tests;
+    Suite(registered_fixtures().at(0), tests)
+        .check("T", Mode::both, combine({make("type", {f32}), range("input", 1, 20'001)}));
+    std::vector<int> owners(20'000);
+    for (size_t index = 0; index < 3; ++index) {
+        std::vector<uint64_t> ids;
+        Selection({"A"}, {.shard = {index, 3}}, tests)
+            .for_each([&](uint64_t id, Mode, const std::string& name) {
+                ASSERT_EQ(name, "A/Scaled/Float/FP32/T@input=" + std::to_string(id + 1));
+                ++owners.at(ids.emplace_back(id));
+            });
+        EXPECT_TRUE(std::ranges::is_sorted(ids));
+        EXPECT_NEAR(static_cast<double>(ids.size()), 20'000 / 3.0, 2);
+    }
+    EXPECT_THAT(owners, testing::Each(1));
+}
+
 TEST(Selection, ARepeatedNameIsAnError) {
     std::vector<TestPtr> tests;
     Suite(registered_fixtures().at(0), tests)

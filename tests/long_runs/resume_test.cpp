@@ -101,6 +101,24 @@ TEST_F(Resume, RefusesTheJournalOfAnotherRunAndKeepsIt) {
     }
 }
 
+TEST_F(Resume, ARandomSeedIsThatOfTheJournal) {
+    const Words run = command({"--device=wrong@1", "--jobs=1", "--seed=random", "--resume"}, 3);
+    run_to_end(run + Words{"--stop-on-error"});
+    const std::string seed = JsonDocument(folder.read("run.json"))["seed"].dump();
+    EXPECT_THAT(run_to_end(run).err, HasSubstr("holds 1 result"));
+    const JsonDocument whole(folder.read("run.json"));
+    EXPECT_EQ(whole["seed"].dump(), seed);
+    EXPECT_THAT(whole["tests"][case_name(3)]["rerun"].string(), HasSubstr("--seed " + seed));
+    EXPECT_THAT(assay({"qualify", "--backend=CL", "--seed=random", "--resume"}).err,
+                HasSubstr("needs the journal's name"));
+}
+
+TEST_F(Resume, RefusesALineThatIsNestedTooDeep) {
+    const std::string journal = whole_run() + std::string(100'000, '[') + "\n";
+    EXPECT_THAT(run_to_end(command({faults, "--resume", folder.write("deep", journal)})).err,
+                HasSubstr("line 14: JSON may be nested at most 64 deep"));
+}
+
 TEST_F(Resume, NamesADamagedLine) {
     std::string journal = whole_run();
     journal.insert(journal.find('\n') + 1, "{\"status\n");

@@ -85,6 +85,31 @@ TEST_F(Merge, RefusesShardsThatAreMissingRepeatedOrOfAnotherRun) {
                    "junk: this is no JSON report: parse error at line 2");
 }
 
+TEST_F(Merge, RefusesShardsThatWereJudgedDifferentlyUnlessItJudgesThemAgain) {
+    const std::string lines = case_name(2) + ",Fail\n" + case_name(3) + ",Crash\n";
+    const Words known{"--baseline", folder.write("known", lines)};
+    const std::string first = shard("1/2", known);
+    const std::string copy =
+        folder.write("copy", "# a copy\r\n" + case_name(3) + ",crash\r\n" + case_name(2) + ",Fail");
+    EXPECT_EQ(assay({"merge", first, shard("2/2", {"--baseline", copy})}).exit_code, 0);
+
+    const std::string without = shard("2/2");
+    expect_refusal({first, without}, "differ in their --baseline");
+    expect_refusal({without, first}, "differ in their --baseline");
+    expect_refusal({first, shard("2/2", known + Words{"--flakes", folder.write("flakes", "n=1")})},
+                   "differ in their --flakes");
+    folder.write("known", case_name(2) + ",Crash\n" + case_name(3) + ",Crash\n");
+    expect_refusal({first, shard("2/2", known)}, "differ in their --baseline");
+    EXPECT_EQ(assay({"merge", first, without, "--baseline", copy}).exit_code, 0);
+}
+
+TEST_F(Merge, RemembersThatNothingRan) {
+    const Words only{"--configure-only", "--device=slow"};
+    const std::string known = folder.write("known", case_name(1) + ",Fail\n");
+    assay({"merge", shard("1/2", only), shard("2/2", only), "--write-baseline", known});
+    EXPECT_THAT(folder.read("known"), HasSubstr(case_name(1)));
+}
+
 TEST_F(Merge, ARefusalReplacesAnOldReportButNoShard) {
     const std::string old = shard("1/1", {"--device=slow"});
     const std::string half = shard("1/2");

@@ -49,6 +49,8 @@ TEST_F(Qualify, EachLevelAddsToTheOneBefore) {
         std::ranges::sort(cases);
         EXPECT_GT(cases.size(), before.size()) << level;
         EXPECT_TRUE(std::ranges::includes(cases, before)) << level;
+        EXPECT_EQ(std::ranges::any_of(cases, testing::Matches(HasSubstr(", EXHAUSTIVE, "))),
+                  level == std::string("exhaustive"));
         before = cases;
     }
 }

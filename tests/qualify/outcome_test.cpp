@@ -58,7 +58,7 @@ TEST(Outcome, ARestrictedRunPassesAndQualifiesNothing) {
          [](RunRecord& run) {
              run.identity.shard = {1, 3};
          }},
-        {"--configure-only", [](RunRecord& run) { run.identity.settings = "--configure-only"; }},
+        {"--configure-only", [](RunRecord& run) { run.identity.configure_only = true; }},
         {"--mixed-devices",
          [](RunRecord& run) {
              run.devices.push_back({"CL", "Other"});

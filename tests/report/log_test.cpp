@@ -85,6 +85,14 @@ TEST(Log, ShowsANewCauseInAFloodOfFailures) {
     EXPECT_THAT(log_of(run, {.level = LogLevel::errors}), HasSubstr(run.results[999].rerun));
 }
 
+TEST(Log, DoesNotCallAnUnexpectedPassAFailure) {
+    RunRecord run = run_with(std::vector(30, passed));
+    for (CaseResult& result : run.results) {
+        result.expected = {failed, "known"};
+    }
+    EXPECT_THAT(log_of(run), HasSubstr("27 unexpected results not shown"));
+}
+
 TEST(Log, EachLevelAddsToTheOneBefore) {
     RunRecord run = run_with({passed, failed});
     run.results[0].output = "chatter";

@@ -22,7 +22,8 @@ StoredRun read_text(const std::string& text) {
 
 TEST(StoredReport, IsWrittenAgainAsItWas) {
     RunRecord run = awkward_run();
-    run.identity = {"1.2", "abc", 200, "--iterations 2", {1, 3}};
+    run.identity = {"1.2", "abc", 200, "--iterations 2", {1, 3}, true};
+    run.known_hashes = {{"skips", "12"}};
     run.seed = UINT64_MAX;
     run.baselines = {"known.txt"};
     run.unmatched = {"known.txt:1: gone"};
@@ -49,6 +50,27 @@ TEST(StoredReport, NeedsFewFieldsAndIgnoresUnknownOnes) {
     ASSERT_EQ(stored.run.results.size(), 1U);
     EXPECT_EQ(stored.run.results[0].op, "Add");
     EXPECT_FALSE(stored.run.complete());
+}
+
+TEST(StoredReport, IsPutInTheOrderOfItsIds) {
+    std::mt19937 random(1);
+    for (size_t count = 0; count < 30; ++count) {
+        RunRecord run = run_with(std::vector(count, passed));
+        for (CaseResult& result : run.results) {
+            result.id = random() % 10;
+        }
+        const RunRecord read = read_text(written(write_json, run, Gate())).run;
+        std::ranges::stable_sort(run.results, {}, &CaseResult::id);
+        EXPECT_TRUE(std::ranges::equal(read.results, run.results, {}, &CaseResult::name, &CaseResult::name));
+    }
+}
+
+TEST(StoredReport, TakesAnObjectOfManyKeysAndTheLastOfTwo) {
+    std::string text = R"({"seed": 1, "schema": 1, "tests": {}, "seed": 2)";
+    for (int key = 0; key < 300'000; ++key) {
+        text += ", \"" + std::to_string(key) + "\": 0";
+    }
+    EXPECT_EQ(read_text(text + "}").run.seed, 2);
 }
 
 TEST(StoredReport, IsRefusedWithTheCauseAndThePlace) {
