@@ -6,6 +6,9 @@
 
 namespace assay {
 
+/// The most that a device may ask for: a page.
+inline constexpr size_t max_alignment = 4096;
+
 /// Room for one allocation between two ranges of pages that fault when they are touched.
 class GuardedMemory {
 public:

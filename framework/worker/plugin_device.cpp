@@ -16,7 +16,6 @@
 namespace assay {
 namespace {
 
-constexpr size_t max_alignment = 4096;
 constexpr size_t max_read_allowance = 65536;
 constexpr size_t largest_kept_mapping = size_t{4} << 20;
 /// Well within a frame.

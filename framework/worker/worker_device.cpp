@@ -4,6 +4,7 @@
 
 #include "assay/framework/device/timed_device.hpp"
 #include "assay/framework/worker/connection.hpp"
+#include "assay/framework/worker/guarded_memory.hpp"
 #include "assay/framework/worker/messages.hpp"
 #include "assay/framework/worker/process_memory.hpp"
 
@@ -52,8 +53,9 @@ public:
     WorkerDevice(const WorkerCommand& command, const DeviceChoice& choice)
         : worker_(command.words),
           info_(ask_first<DeviceInfo>(worker_, command.start_limit, FrameKind::open, choice)) {
-        if (!std::has_single_bit(info_.alignment)) {
-            throw DeviceUnavailable("the worker declares an alignment that is no power of two");
+        if (!std::has_single_bit(info_.alignment) || info_.alignment > max_alignment) {
+            throw DeviceUnavailable("the worker declares an alignment that is no power of two up to " +
+                                    std::to_string(max_alignment));
         }
         worker_.set_time_limit(Connection::Seconds::max());
     }
