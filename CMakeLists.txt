@@ -6,6 +6,7 @@ option(ASSAY_TARGET_ONLY "Build only what runs beside a device: the worker and t
 option(ASSAY_TESTS "Build the tests of assay itself" ${PROJECT_IS_TOP_LEVEL})
 option(ASSAY_ONNX "Read ONNX models, if ONNX and protobuf are installed" ON)
 option(ASSAY_WERROR "Treat the compiler's warnings as errors" OFF)
+set(ASSAY_SANITIZE "" CACHE STRING "With clang: address (with UBSan and the fuzzers) or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

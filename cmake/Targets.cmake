@@ -28,6 +28,9 @@ endif()
 if(ASSAY_WERROR)
     add_compile_options(-Werror)
 endif()
+if(ASSAY_SANITIZE)
+    include(${CMAKE_CURRENT_LIST_DIR}/Sanitizers.cmake)
+endif()
 
 find_package(Threads REQUIRED)
 
@@ -68,7 +71,10 @@ function(assay_plugin name)
     set_target_properties(assay_plugin_${name} PROPERTIES
         PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
     target_link_libraries(assay_plugin_${name} PRIVATE assay_plugin_api)
-    target_link_options(assay_plugin_${name} PRIVATE LINKER:--no-undefined)
+    # A sanitizer's functions are in the worker.
+    if(NOT ASSAY_SANITIZE)
+        target_link_options(assay_plugin_${name} PRIVATE LINKER:--no-undefined)
+    endif()
 endfunction()
 
 # assay_registering_library(<target> USES <target>...)

@@ -29,8 +29,8 @@ configure() {
     run_cmake -S "$root" -B "$build" "${options[@]}" || die "configuring failed"
 }
 
-# build_target TARGET
+# build_target TARGET...
 build_target() {
-    run_cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}" --target "$1" ||
+    run_cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}" --target "$@" ||
         die "the build failed"
 }

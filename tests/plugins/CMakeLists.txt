@@ -13,6 +13,10 @@ target_link_libraries(test_plugin_faulty PRIVATE assay_backends_common)
 
 test_plugin(tamper tamper.cpp)
 target_link_libraries(test_plugin_tamper PRIVATE ${CMAKE_DL_LIBS})
+if(ASSAY_SANITIZE)
+    # It is preloaded into programs that have no sanitizer.
+    target_compile_options(test_plugin_tamper PRIVATE -fno-sanitize=all)
+endif()
 
 test_plugin(timed timed.c)
 test_plugin(timed_host timed.c ON_HOST)
