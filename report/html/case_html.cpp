@@ -66,7 +66,8 @@ Html retries_of(const CaseResult& result) {
 }
 
 std::string figures_of(const CaseResult& result) {
-    if (result.status != Status::passed && result.status != Status::failed) {
+    // Beside a failure that is not one of values, an error of 0 would read as a denial of it.
+    if (result.status != Status::passed && !(result.status == Status::failed && result.worst_error != 0)) {
         return {};
     }
     return fmt::format("worst error {:.3g}, bound used {}{}", result.worst_error,

@@ -85,6 +85,20 @@ void expect_the_programs_page_to_hold_text(Browser& browser) {
     EXPECT_THAT(browser.texts("s"), IsEmpty());
 }
 
+TEST(RunPage, GivesNoAccuracyForAFailureWithoutAnError) {
+    RunRecord run = run_with({Status::failed});
+    EXPECT_THAT(page_of(run), ::testing::Not(HasSubstr("worst error")));
+    run.results[0].worst_error = 2;
+    EXPECT_THAT(page_of(run), HasSubstr("worst error 2"));
+}
+
+TEST(RunPage, OrdersTypesAlikeWhateverTheirCounts) {
+    RunRecord run = run_with({Status::passed, Status::passed, Status::passed});
+    run.results[0].type = run.results[1].type = "F16";
+    const std::string page = page_of(run);
+    EXPECT_LT(page.find(">F32<"), page.find(">F16<"));
+}
+
 TEST(HtmlInBrowser, KeepsTextAsText) {
     Browser browser;
     expect_markup_as_text(browser);
