@@ -1,11 +1,17 @@
 // An operator, data cases and a graph that use all that own-tests.md and graphs.md of release 0.1 describe.
 #include <assay/framework/assay.hpp>
 
+#include <array>
 #include <cstdlib>
 
 namespace {
 
 using namespace assay;
+
+[[maybe_unused]] constexpr std::array named_types{f32, f16, qasymm8, qasymm8_signed, u8, s8, s16, s32};
+[[maybe_unused]] constexpr std::array named_functions{Math::sqrt, Math::rsqrt, Math::exp,  Math::expm1,
+                                                      Math::log,  Math::log1p, Math::tanh, Math::erf};
+[[maybe_unused]] constexpr std::array named_failures{Status::failed, Status::crashed, Status::timed_out};
 
 std::vector<Shape> shapes(const Call& call) {
     const Operand& input = call["input"];
@@ -84,7 +90,7 @@ void define_affine(Suite& suite) {
     const Dataset types = make("type", {f32, qasymm8});
     const Dataset one = rows({"type=F32:input=2"});
     suite.check("Run", Mode::both,
-                combine(types, rows({"input=3x5", "input=17:bias=true:scale=0.3:shift=2:batch=2",
+                combine(types, rows({"input=3x5:memory=tight", "input=17:bias=true:scale=0.3:shift=2:batch=2",
                                      "input=2x9:negate=true:limits=-2x3:then=root:in_place=true"})));
     suite.check("Large", Mode::nightly, combine(types, make("input", {Shape{64, 64}})));
     suite.infers("Infer", one);
