@@ -43,6 +43,7 @@ std::optional<Change> change_of(const CaseResult& before, const CaseResult& afte
 
 Diff::Diff(const RunRecord& before, const RunRecord& after) : before_(before), after_(after) {
     std::unordered_map<std::string_view, const CaseResult*> unpaired;
+    unpaired.reserve(before.results.size());
     for (const CaseResult& result : before.results) {
         unpaired.emplace(result.name, &result);
     }

@@ -63,12 +63,15 @@ Json parse(StoredRun& stored) {
 }
 
 void refuse_repeats(const std::vector<CaseResult>& results) {
-    std::vector<std::string_view> names(results.size());
-    std::transform(results.begin(), results.end(), names.begin(),
-                   [](const CaseResult& each) { return std::string_view(each.name); });
-    std::sort(names.begin(), names.end());
-    if (const auto twice = std::adjacent_find(names.begin(), names.end()); twice != names.end()) {
-        throw InputError(fmt::format("case '{}' appears twice", *twice));
+    // Names have long equal beginnings, so their hashes sort much sooner.
+    std::vector<std::pair<size_t, std::string_view>> names;
+    names.reserve(results.size());
+    for (const CaseResult& result : results) {
+        names.emplace_back(std::hash<std::string>()(result.name), result.name);
+    }
+    std::ranges::sort(names);
+    if (const auto twice = std::ranges::adjacent_find(names); twice != names.end()) {
+        throw InputError(fmt::format("case '{}' appears twice", twice->second));
     }
 }
 

@@ -8,6 +8,7 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/runner/cost_estimator.hpp"
 #include "assay/framework/suite/listed_case.hpp"
 #include "assay/framework/suite/registry.hpp"
 
@@ -145,6 +146,7 @@ struct Selection::Examined {
 Selection::Examined Selection::examine(const Rows& rows, const Criteria& criteria) const {
     const Test& test = *rows.test;
     Examined found;
+    CostEstimator estimator;
     for (size_t row = rows.begin; row < rows.end; ++row) {
         const Case which = case_of(test, row);
         found.hashes.push_back(hash_of(which));
@@ -161,7 +163,9 @@ Selection::Examined Selection::examine(const Rows& rows, const Criteria& criteri
         if (!entry.backends.empty()) {
             // A case stays with all its backends, which share its reference.
             if (criteria.shard.count > 1) {
-                found.costs.push_back(entry.backends.size() * estimated_cost(which));
+                const bool is_large = test.rows.size() > rows_at_once;
+                found.costs.push_back(entry.backends.size() *
+                                      (is_large ? estimator.cost_of(which) : estimated_cost(which)));
             }
             found.names.push_back(which.name());
             found.entries.push_back(std::move(entry));

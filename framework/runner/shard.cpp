@@ -4,6 +4,7 @@
 #include <numeric>
 #include <queue>
 
+#include "assay/framework/runner/cost_estimator.hpp"
 #include "assay/framework/suite/call_of.hpp"
 
 namespace assay {
@@ -38,6 +39,10 @@ std::vector<bool> share_of(const Shard& shard, const std::vector<uint64_t>& cost
 }
 
 uint64_t estimated_cost(const Case& which) {
+    return CostEstimator().cost_of(which);
+}
+
+uint64_t CostEstimator::cost_of(const Case& which) {
     if (which.test().kind != Test::Kind::run) {
         return which.test().kind == Test::Kind::graph ? per_graph : per_case;
     }
@@ -50,8 +55,12 @@ uint64_t estimated_cost(const Case& which) {
     if (const auto& multiply_adds = which.specification().multiply_adds) {
         run += per_multiply_add * static_cast<uint64_t>(multiply_adds(call));
     }
+    size_t& fills = fills_by_type_[which.row()["type"].text()];
+    if (fills == 0) {
+        fills = fills_of(which, call, profile).size();
+    }
     // The first fill runs twice.
-    return per_case + run * (fills_of(which, call, profile).size() + 1);
+    return per_case + run * (fills + 1);
 }
 
 }  // namespace assay
