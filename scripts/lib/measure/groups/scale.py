@@ -37,9 +37,7 @@ def _listing(setting: Setting) -> Iterator[Row]:
         ("List a million cases", ()),
         ("List a shard of them", ("--shard=1/4",)),
     ):
-        listed = _many_cases(
-            setting, f"PRODUCT_CASES={_MANY}", "list", "--backend=CL", *more
-        )
+        listed = _many_cases(setting, f"PRODUCT_CASES={_MANY}", "list", "--backend=CL", *more)
         yield Row(f"{name}, CPU time", amount(listed.cpu_seconds, "s"))
         yield budget_row(f"{name}, time", listed.seconds, "s", 10)
         yield budget_row(f"{name}, memory", listed.peak_bytes / 1e6, "MB", 200)
@@ -53,11 +51,7 @@ def _commands_on(setting: Setting, cases: int) -> dict[str, Finished]:
     (setting.scratch / "known").write_text("".join(failures), encoding="utf-8")
     start = ("--backend=Host", "--in-process", "--baseline=known")
     reports = ("--json-file=all.json", "--junit-file=all.xml", "--html-file=all.html")
-    done = {
-        "Run with a journal and three reports": assay(
-            *start, "--journal=journal", *reports
-        )
-    }
+    done = {"Run with a journal and three reports": assay(*start, "--journal=journal", *reports)}
     done["--resume"] = assay(*start, "--resume=journal")
     done["report"] = assay("report", "all.json")
     done["report --baseline"] = assay("report", "all.json", "--baseline=known")
@@ -83,25 +77,19 @@ def _growth(setting: Setting) -> Iterator[Row]:
     for name, many in _commands_on(setting, _MANY).items():
         few = baselines[name]
         yield _growth_row(f"{name}, CPU time", many.cpu_seconds, few.cpu_seconds, "s")
-        yield _growth_row(
-            f"{name}, memory", many.peak_bytes / 1e6, few.peak_bytes / 1e6, "MB"
-        )
+        yield _growth_row(f"{name}, memory", many.peak_bytes / 1e6, few.peak_bytes / 1e6, "MB")
 
 
 def _tree_bytes(process: Path) -> int:
     """The proportional set sizes of a process and of all that it started."""
     try:
         lines = (process / "smaps_rollup").read_text(encoding="ascii").splitlines()
-        lists = [
-            file.read_text(encoding="ascii") for file in process.glob("task/*/children")
-        ]
+        lists = [file.read_text(encoding="ascii") for file in process.glob("task/*/children")]
     except OSError:
         # It has just ended.
         return 0
     own = sum(int(line.split()[1]) * 1024 for line in lines if line.startswith("Pss:"))
-    return own + sum(
-        _tree_bytes(process.parent / child) for child in " ".join(lists).split()
-    )
+    return own + sum(_tree_bytes(process.parent / child) for child in " ".join(lists).split())
 
 
 def _peak_of_nightly(setting: Setting) -> Row:
@@ -113,19 +101,13 @@ def _peak_of_nightly(setting: Setting) -> Row:
     ]
     command = [str(setting.build / "assay"), *arguments, *setting.device_arguments]
     peak = 0
-    with subprocess.Popen(
-        command, cwd=setting.scratch, stdout=subprocess.DEVNULL
-    ) as child:
+    with subprocess.Popen(command, cwd=setting.scratch, stdout=subprocess.DEVNULL) as child:
         while child.poll() is None:
             peak = max(peak, _tree_bytes(Path("/proc", str(child.pid))))
             time.sleep(0.1)
     if child.returncode != 0 or peak == 0:
-        raise CannotMeasure(
-            f"the large nightly cases ended with {child.returncode}, and took {peak} bytes"
-        )
-    return budget_row(
-        "Large nightly cases with --jobs 64, runner and workers", peak / 1e9, "GB", 4
-    )
+        raise CannotMeasure(f"the large nightly cases ended with {child.returncode}, and took {peak} bytes")
+    return budget_row("Large nightly cases with --jobs 64, runner and workers", peak / 1e9, "GB", 4)
 
 
 def measure(setting: Setting) -> Iterator[Row | str]:
