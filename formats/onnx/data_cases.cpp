@@ -66,8 +66,10 @@ graph::Graph graph_of(const Model& model, const fs::path& set) {
 }
 
 /// docs/onnx.md has the evidence. The references must go on differing, and no backend is asked.
-void mark_wrong_data(Test& test) {
-    if (fs::path(test.name).filename() == "test_resize_downsample_scales_linear_align_corners") {
+void mark_wrong_data(Test& test, const Tensor& expected) {
+    // Later releases of the data have the right value, 4.
+    if (fs::path(test.name).filename() == "test_resize_downsample_scales_linear_align_corners" &&
+        expected.count() == 2 && std::abs(expected.stored(1) - 22.0 / 7) < 1e-5) {
         const std::string reason = "ONNX's expected output does not align the corners";
         test.expect_failure(reason, [](const Row& /*row*/, std::string_view backend) {
             return backend == graph::reference_backend().name;
@@ -81,10 +83,9 @@ void add_case(Suite& suite, const std::string& name, const Model& model, const f
     Test& test = suite.check_graph(name, Mode::both,
                                    number == "0" ? rows({""}) : make("set", {name_part(number)}), {});
     try {
-        test.build_graph = [made = graph_of(model, set)](const Row& /*row*/, graph::Graph& graph) {
-            graph = made;
-        };
-        mark_wrong_data(test);
+        const graph::Graph made = graph_of(model, set);
+        test.build_graph = [made](const Row& /*row*/, graph::Graph& graph) { graph = made; };
+        mark_wrong_data(test, *made.known_outputs().front().values);
     } catch (const Refusal& refusal) {
         test.disable(refusal.what());
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "assay/formats/onnx/rules/rule.hpp"
+#include "assay/formats/onnx/rules/versions.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/core/text.hpp"
@@ -52,7 +53,7 @@ std::optional<std::string> Translation::add(const Node& node) {
         return "assay has no operator for " + node.op;
     }
     try {
-        require(model_.opset >= 1, "the model names no version of ONNX's operators");
+        require_in_opset(node, model_.opset);
         Lowering lowering(node, *this);
         rule->second(lowering);
         lowering.finish();

@@ -45,6 +45,17 @@ TEST(TestData, MissingFilesGiveNoVerdict) {
     EXPECT_THAT(assay({"onnx", empty / "."}).err, HasSubstr("found no ONNX test data"));
 }
 
+TEST(TestData, ACaseThatOnnxHasCorrectedIsNoKnownFailure) {
+    const std::string name = "test_resize_downsample_scales_linear_align_corners";
+    const ScratchFolder folder;
+    std::filesystem::copy(ONNX_TEST_DATA "/" + name, folder / name, std::filesystem::copy_options::recursive);
+    const Words command{"onnx", folder / ".", "--filter", "^Reference/"};
+    EXPECT_THAT(assay(command).out, HasSubstr("1 known failure"));
+    folder.write(name + "/test_data_set_0/output_0.pb",
+                 tensor_bytes("data_type: 1 dims: [1, 1, 1, 2] float_data: [1, 4]"));
+    EXPECT_THAT(assay(command).out, HasSubstr("PASS: 1 passed"));
+}
+
 class NodeCases : public testing::TestWithParam<std::string> {};
 
 TEST_P(NodeCases, Agree) {

@@ -3,8 +3,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 
 #include "assay/formats/onnx/protobuf/messages.hpp"
 
@@ -61,6 +63,14 @@ void add_input(::onnx::GraphProto& graph, const std::string& name, const Data& d
 [[noreturn]] void infer_and_exit(::onnx::ModelProto& model, int output) {
     alarm(seconds_allowed);
     try {
+        // For a later opset the library takes its newest schema, whose rule would overlook what is new.
+        const ::onnx::NodeProto& node = model.graph().node(0);
+        const auto opset = static_cast<int>(std::clamp<int64_t>(model.opset_import(0).version(), 0, INT_MAX));
+        const ::onnx::OpSchema* schema = ::onnx::OpSchemaRegistry::Schema(node.op_type(), opset);
+        if (schema == nullptr) {
+            _exit(1);
+        }
+        schema->Verify(node);
         ::onnx::shape_inference::InferShapes(model);
         _exit(model.graph().SerializeToFileDescriptor(output) ? 0 : 1);
     } catch (const std::exception&) {

@@ -60,6 +60,7 @@ void range(Lowering& node) {
     };
     const double start = scalar(0);
     const double step = scalar(2);
+    require(step != 0, "its step is 0");
     const double count = std::ceil((scalar(1) - start) / step);
     require(count <= max_elements, "it has too many elements");
     std::vector<double> values(static_cast<size_t>(std::max(count, 0.0)));

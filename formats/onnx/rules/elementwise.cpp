@@ -85,12 +85,22 @@ void divide(Lowering& node) {
     for (double& each : quotients) {
         each = std::trunc(each / static_cast<double>(divisor));
     }
-    node.give(node.constant(
-        x.desc.shape.size() < y.desc.shape.size() && x.desc.count() == 1 ? y.desc : x.desc, quotients));
+    TensorDesc desc = x.desc;
+    desc.shape.insert(desc.shape.begin(),
+                      std::max<int64_t>(std::ssize(y.desc.shape) - std::ssize(desc.shape), 0), 1);
+    node.give(node.constant(desc, quotients));
 }
 
+/// Ours takes one type, and a rounded exponent would make it another function.
 Wire power(Lowering& node, const Wire& x, const Wire& y) {
-    return function("pow")(node, x, y.desc.type == x.desc.type ? y : cast(node, y, x.desc.type));
+    if (y.desc.type == x.desc.type) {
+        return function("pow")(node, x, y);
+    }
+    const std::vector<double> exponents = node.values(1);
+    Tensor converted({x.desc.type, y.desc.shape});
+    converted.set_stored(0, exponents);
+    require(converted.stored() == exponents, "the type of its base cannot hold its exponent");
+    return function("pow")(node, x, cast(node, y, x.desc.type));
 }
 
 /// Before opset 7 a vector of slopes lies along the channels.
@@ -135,8 +145,9 @@ void hard_sigmoid(Lowering& node) {
 }
 
 void selu(Lowering& node) {
-    const Wire elu = activate(node, node.input(0), "elu", node.real("alpha", 1.6732632F));
-    node.give(activate(node, elu, "linear", node.real("gamma", 1.050701F), 0));
+    const bool is_old = node.opset() < 6;
+    const Wire elu = activate(node, node.input(0), "elu", node.real("alpha", is_old ? 1.6732F : 1.6732632F));
+    node.give(activate(node, elu, "linear", node.real("gamma", is_old ? 1.0507F : 1.050701F), 0));
 }
 
 void clip(Lowering& node) {
@@ -154,8 +165,11 @@ void clip(Lowering& node) {
         node.give(activate(node, x, "lu_bounded_relu", high, low));
         return;
     }
-    const auto bound = [&](size_t index, float value) {
-        return node.has_input(index) ? node.input(index).reshaped({}) : scalar_like(node, x, value);
+    // A limit that is not given is the end of the type's finite range.
+    const TypeInfo& type = info(x.desc.type);
+    const auto bound = [&](size_t index, double value) {
+        return node.has_input(index) ? node.input(index).reshaped({})
+                                     : scalar_like(node, x, std::clamp(value, type.lowest, type.highest));
     };
     node.give(function("min")(node, function("max")(node, x, bound(1, low)), bound(2, high)));
 }
@@ -165,8 +179,9 @@ void cast_to(Lowering& node) {
     const auto element = static_cast<Element>(node.integer("to"));
     const std::optional<DataType> type = type_of(element);
     require(type.has_value(), "a tensor is " + name_of(element));
-    // Only the 8-bit floats heed it.
+    // Only the 8-bit floats heed these.
     node.attribute("saturate");
+    node.attribute("round_mode");
     node.give(element == Element::boolean ? comparison("not_equal")(node, x, scalar_like(node, x, 0))
                                           : cast(node, x, *type));
 }
@@ -176,27 +191,43 @@ void where(Lowering& node) {
         "Select", {{"input1", node.input(1)}, {"input2", node.input(2)}, {"condition", node.input(0)}}));
 }
 
-void quantize(Lowering& node) {
-    const Wire x = node.input(0);
-    node.attribute("saturate");
-    node.give(node.apply_to(x, "QuantizationLayer", {},
-                            quantized_output(node, 1, x.desc.shape, node.integer("axis", 1))));
+/// For an attribute that names a type, or is 0 to leave it to the inputs.
+void require_no_other_type(Lowering& node, const std::string& name, DataType implied) {
+    const auto element = static_cast<Element>(node.integer(name, 0));
+    require(element == Element::undefined || type_of(element) == implied,
+            name + " is not the type that the inputs imply");
 }
 
-/// An int32 tensor is a bias, whose zero point is 0.
+int64_t axis_of_scales(Lowering& node) {
+    require(node.integer("block_size", 0) == 0, "a scale for each block is not supported");
+    return node.integer("axis", 1);
+}
+
+void quantize(Lowering& node) {
+    const Wire x = node.input(0);
+    const int64_t axis = axis_of_scales(node);
+    require_no_other_type(node, "output_dtype", node.has_input(2) ? node.input(2).desc.type : u8);
+    require_no_other_type(node, "precision", node.input(1).desc.type);
+    node.attribute("saturate");
+    node.give(node.apply_to(x, "QuantizationLayer", {}, quantized_output(node, 1, x.desc.shape, axis)));
+}
+
 void dequantize(Lowering& node) {
     const Wire x = node.input(0);
     const Wire scale = node.input(1);
-    const int64_t axis = node.integer("axis", 1);
-    if (x.desc.type == s32) {
-        node.ignore_input(2);
-        node.give(arithmetic("PixelWiseMultiplication")(
-            node, cast(node, x, scale.desc.type),
-            scale.desc.count() == 1 ? scale.reshaped({}) : aligned(x, scale, axis)));
+    const int64_t axis = axis_of_scales(node);
+    require_no_other_type(node, "output_dtype", scale.desc.type);
+    if (x.desc.type != s32) {
+        node.give(node.apply_to(x.as(quantized(node, x.desc, 1, 2, axis)), "DequantizationLayer", {},
+                                {.type = scale.desc.type}));
         return;
     }
-    node.give(node.apply_to(x.as(quantized(node, x.desc, 1, 2, axis)), "DequantizationLayer", {},
-                            {.type = scale.desc.type}));
+    // A bias. F16 could not hold its integers.
+    require(scale.desc.type == f32, "int32 needs a scale of float32");
+    require(!node.has_input(2) || std::ranges::count(node.values(2), 0) == node.input(2).desc.count(),
+            "the zero point of int32 must be 0");
+    node.give(arithmetic("PixelWiseMultiplication")(
+        node, cast(node, x, f32), scale.desc.count() == 1 ? scale.reshaped({}) : aligned(x, scale, axis)));
 }
 
 }  // namespace

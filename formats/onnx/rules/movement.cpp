@@ -47,6 +47,7 @@ std::set<size_t> distinct_axes(const Shape& axes, size_t rank) {
 void squeeze(Lowering& node) {
     const Shape shape = node.input_shape(0);
     const std::set<size_t> axes = distinct_axes(node.list("axes", 13, 1), shape.size());
+    require(!axes.empty() || !node.has_input(1), "an empty list of axes may mean all or none");
     Shape kept;
     for (size_t axis = 0; axis < shape.size(); ++axis) {
         if (axes.empty() ? shape[axis] != 1 : !axes.contains(axis)) {
@@ -59,6 +60,7 @@ void squeeze(Lowering& node) {
 void unsqueeze(Lowering& node) {
     Shape shape = node.input_shape(0);
     const Shape axes = node.list("axes", 13, 1);
+    require(!axes.empty() || node.has_input(1), "it has no axes");
     require(axes.size() <= ASSAY_MAX_RANK, "its output has too many axes");
     for (const size_t axis : distinct_axes(axes, shape.size() + axes.size())) {
         shape.insert(shape.begin() + static_cast<int64_t>(axis), 1);
@@ -87,9 +89,12 @@ void pad(Lowering& node) {
         value = node.values(2);
     }
     require(value.size() == 1 && static_cast<float>(value[0]) == value[0], "its value must be one float");
-    node.give(node.apply_to(
-        node.input(0), "Pad",
-        {{"pads", node.list("pads", 11, 1)}, {"mode", node.word("mode", "constant")}, {"value", value[0]}}));
+    const std::string mode = node.word("mode", "constant");
+    require(mode == "constant" || mode == "edge" || mode == "reflect",
+            "the mode " + mode + " is not supported");
+    require(!node.has_input(3), "axes is not supported");
+    node.give(node.apply_to(node.input(0), "Pad",
+                            {{"pads", node.list("pads", 11, 1)}, {"mode", mode}, {"value", value[0]}}));
 }
 
 void slice(Lowering& node) {
@@ -97,7 +102,7 @@ void slice(Lowering& node) {
                             {{"starts", node.list("starts", 10, 1)},
                              {"ends", node.list("ends", 10, 2)},
                              {"axes", node.list("axes", 10, 3)},
-                             {"steps", node.list("steps", 10, 4)}}));
+                             {"steps", node.has_input(4) ? node.known_integers(4) : Shape()}}));
 }
 
 void split_up(Lowering& node) {
@@ -108,6 +113,7 @@ void split_up(Lowering& node) {
     require(parts > 0 && node.integer("num_outputs", parts) == parts, "it has the wrong number of outputs");
     Shape sizes = node.list("split", 13, 1);
     if (sizes.empty()) {
+        require(length % parts == 0 || node.attribute("num_outputs") != nullptr, "its parts cannot be equal");
         sizes.assign(parts, (length + parts - 1) / parts);
         sizes.back() = length - (parts - 1) * sizes.front();
     }

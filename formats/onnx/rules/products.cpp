@@ -5,14 +5,18 @@ namespace {
 
 void gemm(Lowering& node) {
     std::vector<graph::Node::Input> inputs{{"input1", node.input(0)}, {"input2", node.input(1)}};
-    if (node.has_input(2)) {
+    const float beta = node.real("beta", 1);
+    if (node.opset() >= 29 && beta == 0) {
+        // Not even a NaN of the bias reaches the result.
+        node.ignore_input(2);
+    } else if (node.has_input(2)) {
         inputs.push_back({"bias", node.input(2)});
     }
     // Before opset 7 the bias is broadcast only on request, which makes no valid node mean something else.
     node.attribute("broadcast");
     node.give(node.apply("GEMM", inputs,
                          {{"alpha", node.real("alpha", 1)},
-                          {"beta", node.real("beta", 1)},
+                          {"beta", beta},
                           {"transpose1", node.flag("transA")},
                           {"transpose2", node.flag("transB")}}));
 }

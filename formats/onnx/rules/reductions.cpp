@@ -1,3 +1,5 @@
+#include <cfloat>
+
 #include "assay/formats/onnx/rules/rule.hpp"
 
 namespace assay::formats::onnx {
@@ -98,10 +100,11 @@ void local_response(Lowering& node) {
     node.give(node.apply_to(with_planes(x), "NormalizationLayer", attributes).reshaped(x.desc.shape));
 }
 
+/// A line of zeros stays as it is, for which the least epsilon is enough.
 void lp_normalization(Lowering& node) {
     require(node.integer("p", 2) == 2, "p must be 2");
     node.give(node.apply_to(node.input(0), "L2NormalizeLayer",
-                            {{"axis", node.integer("axis", -1)}, {"epsilon", 0}}));
+                            {{"axis", node.integer("axis", -1)}, {"epsilon", FLT_MIN}}));
 }
 
 /// `axes` became an input in the opset `since`.
@@ -109,7 +112,7 @@ Wire reduce(Lowering& node, const std::string& operation, int64_t since) {
     Wire x = node.input(0);
     const Shape axes = node.list("axes", since, 1);
     const bool keepdims = node.flag("keepdims", true);
-    if (node.flag("noop_with_empty_axes") && axes.empty()) {
+    if (node.opset() >= since && node.flag("noop_with_empty_axes") && axes.empty()) {
         // Each element is a line of its own, which a norm still changes.
         const Row lines{{"operation", operation}, {"axes", 1}};
         return node.apply_to(x.reshaped({x.desc.count(), 1}), "ReductionOperation", lines)

@@ -62,6 +62,8 @@ std::string Lowering::word(const std::string& name, const std::string& fallback)
 
 Shape Lowering::integers(const std::string& name, const Shape& fallback) {
     const Node::Attribute* found = attribute(name);
+    require(found == nullptr || (found->reals.empty() && found->text.empty() && !found->tensor.shape),
+            name + " must hold integers");
     Shape numbers = found != nullptr ? found->integers : fallback;
     for (int64_t& number : numbers) {
         number = std::clamp<int64_t>(number, INT32_MIN, INT32_MAX);

@@ -28,6 +28,7 @@ public:
           pads_(node.integers("pads", Shape(2 * rank_, 0))) {
         require(auto_pad_ == "NOTSET" || auto_pad_ == "VALID" || keeps_size(), "auto_pad is not known");
         require(pads_.size() == 2 * rank_, "pads must have two numbers for each spatial axis");
+        require(auto_pad_ == "NOTSET" || pads_ == Shape(2 * rank_, 0), "it has both pads and auto_pad");
         if (rank_ == 1) {
             pads_ = {0, pads_[0], 0, pads_[1]};
         }
@@ -56,6 +57,12 @@ public:
             for (size_t axis = 0; axis < 2; ++axis) {
                 const int64_t surplus =
                     (length(axis) - 1) * strides_[axis] + added[axis] + extent(axis) - wanted[axis];
+                // ONNX's own test data puts one row that is lacking at the end.
+                require(surplus >= (keeps_size() ? 0 : -1), "its output would need negative pads");
+                require(node_.opset() >= 11 || surplus <= 0 || surplus % 2 == 0,
+                        "before opset 11, ONNX puts an odd pad at either end");
+                require(node_.opset() >= 11 || !keeps_size() || strides_[axis] == 1,
+                        "before opset 11, SAME with a stride may mean either of two sizes");
                 share(axis, std::max<int64_t>(surplus, 0));
                 added[axis] += std::max<int64_t>(-surplus, 0);
             }
@@ -63,6 +70,22 @@ public:
         Row all = row();
         all.add("output_padding", added);
         return all;
+    }
+
+    /// `ceil_mode`, once the pads are known.
+    bool rounds_up() const {
+        const bool is_set = node_.flag("ceil_mode");
+        for (size_t axis = 0; axis < 2 && is_set && !keeps_size(); ++axis) {
+            const int64_t room = length(axis) + pads_[axis] + pads_[axis + 2] - extent(axis);
+            if (room % strides_[axis] != 0) {
+                // ONNX's formula rounds down here, and its shape inference up.
+                require(auto_pad_ != "VALID", "ceil_mode with VALID may mean either of two sizes");
+                const int64_t last_start = (room / strides_[axis] + 1) * strides_[axis] - pads_[axis];
+                require(node_.opset() >= 22 || last_start < length(axis),
+                        "before opset 22, ceil_mode keeps a window that starts beyond the image");
+            }
+        }
+        return is_set;
     }
 
     /// Gives an image with the rank of the node's input.
@@ -155,13 +178,15 @@ Wire poolable(Lowering& node, const std::string& operation) {
 Rule pooling(const std::string& operation) {
     return [operation](Lowering& node) {
         Window window(node, poolable(node, operation), {});
-        // Only the indices, which are not supported, heed it.
-        node.attribute("storage_order");
+        if (operation == "max") {
+            // Only the indices, which are not supported, heed it.
+            node.attribute("storage_order");
+        }
         Row attributes = window.attributes();
         attributes.append({{"operation", operation},
                            {"kernel", window.kernel()},
-                           {"ceil_mode", node.flag("ceil_mode")},
-                           {"count_include_pad", node.flag("count_include_pad")}});
+                           {"ceil_mode", window.rounds_up()},
+                           {"count_include_pad", operation == "average" && node.flag("count_include_pad")}});
         window.give(node.apply_to(window.image, "PoolingLayer", attributes));
     };
 }
@@ -182,6 +207,8 @@ Row size_by_scales(const Shape& shape, const std::vector<double>& scales) {
     const auto scaled = [&](size_t axis) {
         const double size = std::floor(static_cast<double>(shape[axis]) * scales[axis]);
         require(size >= 1 && size <= max_elements, "a scale is out of range");
+        require(size == std::floor(static_cast<float>(shape[axis]) * static_cast<float>(scales[axis])),
+                "a size depends on the precision in which it is scaled");
         return static_cast<int64_t>(size);
     };
     return {{"size", Shape{scaled(2), scaled(3)}}, {"scale_height", scales[2]}, {"scale_width", scales[3]}};
@@ -193,14 +220,28 @@ Row size_of_resized(Lowering& node, const Shape& shape) {
         require(scales != nullptr, "it has no scales");
         return size_by_scales(shape, {scales->reals.begin(), scales->reals.end()});
     }
-    if (!node.has_input(3)) {
+    if (node.opset() < 11 || !node.has_input(3)) {
         return size_by_scales(shape, node.known_values(node.opset() < 11 ? 1 : 2));
     }
-    node.ignore_input(2);
+    require(!node.has_input(2) || element_count(node.input_shape(2)) == 0, "it has both scales and sizes");
     const Shape sizes = node.known_integers(3);
     require(sizes.size() == 4 && sizes[0] == shape[0] && sizes[1] == shape[1],
             "only rows and columns can be resized");
     return {{"size", Shape{sizes[2], sizes[3]}}};
+}
+
+/// Where the output's pixels lie in the input, from opset 11 on.
+Row sampling_of(Lowering& node) {
+    require(!node.flag("antialias") && node.word("keep_aspect_ratio_policy", "stretch") == "stretch",
+            "antialias and keep_aspect_ratio_policy are not supported");
+    require(node.attribute("axes") == nullptr, "axes is not supported");
+    // These and the region of interest matter only in the modes that are refused.
+    for (const char* name : {"cubic_coeff_a", "exclude_outside", "extrapolation_value"}) {
+        node.attribute(name);
+    }
+    node.ignore_input(1);
+    return {{"coordinates", node.word("coordinate_transformation_mode", "half_pixel")},
+            {"nearest_mode", node.word("nearest_mode", "round_prefer_floor")}};
 }
 
 void resize(Lowering& node) {
@@ -208,19 +249,15 @@ void resize(Lowering& node) {
     const std::string mode = node.word("mode", "nearest");
     require(x.desc.shape.size() == 4, "only an input of rank 4 is supported");
     require(mode == "nearest" || mode == "linear", "the mode " + mode + " is not supported");
-    require(!node.flag("antialias") && node.word("keep_aspect_ratio_policy", "stretch") == "stretch",
-            "antialias and keep_aspect_ratio_policy are not supported");
-    // These and the region of interest matter only in the modes that are refused.
-    for (const char* name : {"cubic_coeff_a", "exclude_outside", "extrapolation_value"}) {
-        node.attribute(name);
-    }
-    node.ignore_input(1);
     const bool is_old = node.opset() < 11;
-    Row attributes = size_of_resized(node, x.desc.shape);
-    attributes.append(
-        {{"interpolation", mode == "linear" ? "bilinear" : "nearest"},
-         {"coordinates", node.word("coordinate_transformation_mode", is_old ? "asymmetric" : "half_pixel")},
-         {"nearest_mode", node.word("nearest_mode", is_old ? "floor" : "round_prefer_floor")}});
+    Row attributes =
+        is_old ? Row{{"coordinates", "asymmetric"}, {"nearest_mode", "floor"}} : sampling_of(node);
+    attributes.append(size_of_resized(node, x.desc.shape));
+    attributes.add("interpolation", mode == "linear" ? "bilinear" : "nearest");
+    if (is_old && mode == "nearest") {
+        require(attributes["scale_height"].real() >= 1 && attributes["scale_width"].real() >= 1,
+                "before opset 11, ONNX does not say which element is nearest when an image shrinks");
+    }
     node.give(node.apply_to(x, "Scale", attributes));
 }
 
