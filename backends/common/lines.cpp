@@ -3,14 +3,10 @@
 #include <functional>
 #include <numeric>
 
+#include "assay/backends/common/axes.hpp"
+
 namespace assay::backends {
 namespace {
-
-int64_t from_zero(const Tensor& tensor, int64_t axis) {
-    require(axis >= -tensor.rank() && axis < tensor.rank(),
-            tensor.role() + " has no axis " + std::to_string(axis));
-    return axis < 0 ? axis + tensor.rank() : axis;
-}
 
 int64_t product_of(const Dims& sizes) {
     return std::accumulate(sizes.begin(), sizes.end(), int64_t{1}, std::multiplies<>());
@@ -21,7 +17,7 @@ int64_t product_of(const Dims& sizes) {
 Lines::Lines(const Tensor& tensor, const Dims& axes) : kept(tensor.shape()), line(kept.size(), 1) {
     std::vector<bool> reduced(kept.size());
     for (const int64_t given : axes) {
-        const int64_t axis = from_zero(tensor, given);
+        const int64_t axis = axis_from_front(given, tensor);
         require(!reduced[axis], "an axis is named twice");
         reduced[axis] = true;
         std::swap(kept[axis], line[axis]);
@@ -34,7 +30,7 @@ Lines::Lines(const Tensor& tensor, const Dims& axes) : kept(tensor.shape()), lin
 }
 
 Lines Lines::from(const Tensor& tensor, int64_t first) {
-    Dims axes(tensor.rank() - from_zero(tensor, first));
+    Dims axes(tensor.rank() - axis_from_front(first, tensor));
     std::iota(axes.begin(), axes.end(), first);
     return {tensor, axes};
 }

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "assay/backends/common/axes.hpp"
 #include "assay/backends/common/layout.hpp"
 
 namespace assay::backends {
@@ -19,12 +20,6 @@ Tensor output_of(const Call& call, const Tensor& input, const Dims& shape) {
 Movement single_move(const Call& call, const Dims& shape, const Walk& from) {
     const Tensor output = output_of(call, from.tensor.value(), shape);
     return {output, {{shape, from, Walk::of(output)}}};
-}
-
-Dims strides_in_order(const Dims& shape, int64_t innermost) {
-    Dims strides(shape.size());
-    std::exclusive_scan(shape.rbegin(), shape.rend(), strides.rbegin(), innermost, std::multiplies<>());
-    return strides;
 }
 
 Dims resolved_shape(Dims shape, const Tensor& input) {
@@ -101,12 +96,6 @@ void require_same_elements(const Tensor& tensor, const Tensor& like) {
             tensor.role() + " must have the quantization of " + like.role());
 }
 
-int axis_from_front(int64_t axis, const Tensor& tensor) {
-    require(axis >= -tensor.rank() && axis < tensor.rank(),
-            tensor.role() + " has no axis " + std::to_string(axis));
-    return static_cast<int>(axis < 0 ? axis + tensor.rank() : axis);
-}
-
 Permute Permute::read(const Call& call) {
     const Tensor input = call.tensor("input");
     Dims perm = call.integers("perm");
@@ -132,12 +121,12 @@ Reshape Reshape::read(const Call& call) {
     const Tensor input = call.tensor("input");
     const Dims shape = resolved_shape(call.integers("shape"), input);
     if (const auto step = input.merged_stride(0, input.rank())) {
-        return {single_move(call, shape, {input, strides_in_order(shape, *step)})};
+        return {single_move(call, shape, {input, dense_strides(shape, *step)})};
     }
     // The input has gaps that the output's axes cannot follow, so it is packed first.
     const Tensor output = output_of(call, input, shape);
-    const Move pack{input.shape(), Walk::of(input), {std::nullopt, strides_in_order(input.shape(), 1)}};
-    const Move unpack{shape, {std::nullopt, strides_in_order(shape, 1)}, Walk::of(output)};
+    const Move pack{input.shape(), Walk::of(input), {std::nullopt, dense_strides(input.shape())}};
+    const Move unpack{shape, {std::nullopt, dense_strides(shape)}, Walk::of(output)};
     return {{output, {pack, unpack}, input.count()}};
 }
 

@@ -107,7 +107,4 @@ struct Gather {
 /// Both have one type that these operators take, and one quantization.
 void require_same_elements(const Tensor& tensor, const Tensor& like);
 
-/// An axis of `tensor` that may be negative, counted from the front.
-int axis_from_front(int64_t axis, const Tensor& tensor);
-
 }  // namespace assay::backends

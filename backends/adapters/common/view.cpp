@@ -89,10 +89,4 @@ void View::copy_from(const void* dense) const {
     });
 }
 
-Dims dense_strides(const Dims& shape) {
-    Dims strides(shape.size());
-    std::exclusive_scan(shape.rbegin(), shape.rend(), strides.rbegin(), int64_t{1}, std::multiplies<>());
-    return strides;
-}
-
 }  // namespace assay::backends

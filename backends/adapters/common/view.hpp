@@ -1,6 +1,7 @@
 // Presents a tensor's elements in the order that a library wants.
 #pragma once
 
+#include "assay/backends/common/axes.hpp"
 #include "assay/backends/common/layout.hpp"
 #include "assay/backends/common/lines.hpp"
 #include "assay/backends/common/matrix_products.hpp"
@@ -34,8 +35,5 @@ struct View {
     void copy_to(void* dense) const;
     void copy_from(const void* dense) const;
 };
-
-/// The strides of a row-major tensor without gaps.
-Dims dense_strides(const Dims& shape);
 
 }  // namespace assay::backends

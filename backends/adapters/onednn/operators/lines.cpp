@@ -1,6 +1,5 @@
 // The operators that normalise and reduce.
 #include "assay/backends/adapters/onednn/affine.hpp"
-#include "assay/backends/common/movement.hpp"
 #include "assay/backends/common/normalizations.hpp"
 #include "assay/backends/common/reductions.hpp"
 
