@@ -18,6 +18,18 @@ Place Routines::scratch_for(const Tensor& tensor) {
     return {new_buffer(tensor.count() * tensor.element_size())};
 }
 
+Place Routines::zeros_for(const Tensor& tensor) {
+    const Place scratch = scratch_for(tensor);
+    add([scratch, bytes = sizes_.back()](cl_command_queue* queue) {
+        constexpr cl_uchar zero = 0;
+        cl::check(
+            clEnqueueFillBuffer(*queue, scratch.buffer, &zero, sizeof zero, 0, bytes, 0, nullptr, nullptr),
+            "clEnqueueFillBuffer");
+        return clblast::StatusCode::kSuccess;
+    });
+    return scratch;
+}
+
 void Routines::upload(size_t buffer, const void* bytes) {
     cl::check(clEnqueueWriteBuffer(context_.queue.get(), buffers_.at(buffer).get(), CL_TRUE, 0,
                                    sizes_.at(buffer), bytes, 0, nullptr, nullptr),

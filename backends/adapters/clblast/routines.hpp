@@ -45,6 +45,8 @@ public:
     Place place_of(const Tensor& tensor) const;
     /// Room for a dense tensor like this one.
     Place scratch_for(const Tensor& tensor);
+    /// The same, with zeros in it when the next routine runs.
+    Place zeros_for(const Tensor& tensor);
 
     void add(Routine routine) { routines_.push_back(std::move(routine)); }
     /// Copies operand 0 of `loops` to operand 1, a row at a time.

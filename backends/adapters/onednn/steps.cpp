@@ -163,6 +163,15 @@ dnnl::memory Steps::without_gaps(const Tensor& tensor, const Desc& desc, int64_t
     return tensor.is_output() ? write(own, dense(desc)) : read(own, dense(desc));
 }
 
+dnnl::memory Steps::apart_from(const Tensor& output, const Tensor& input, const dnnl::memory& memory) {
+    if (input.buffer() != output.buffer()) {
+        return memory;
+    }
+    dnnl::memory copy(memory.get_desc(), context_.engine);
+    reorder(memory, copy);
+    return copy;
+}
+
 void Steps::add(const dnnl::primitive& primitive, Arguments arguments) {
     steps_.push_back({primitive, std::move(arguments)});
 }

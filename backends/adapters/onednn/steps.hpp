@@ -60,6 +60,10 @@ public:
     /// The same for those of its elements that `desc` walks.
     dnnl::memory without_gaps(const Tensor& tensor, const Desc& desc, int64_t offset = 0);
 
+    /// `memory`, which holds `input`; or a copy if `output` overwrites that. oneDNN allows an overlap only
+    /// where a primitive's guide says so.
+    dnnl::memory apart_from(const Tensor& output, const Tensor& input, const dnnl::memory& memory);
+
     void add(const dnnl::primitive& primitive, Arguments arguments);
     void reorder(const dnnl::memory& from, const dnnl::memory& to,
                  const dnnl::primitive_attr& attributes = {});

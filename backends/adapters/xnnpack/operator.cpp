@@ -3,16 +3,12 @@
 #include <utility>
 
 namespace assay::backends::xnnpack {
-namespace {
 
 void check(xnn_status status, const char* step) {
     if (status != xnn_status_success) {
-        throw std::runtime_error(std::string(step) + " an operator gave xnn_status " +
-                                 std::to_string(status));
+        throw std::runtime_error("XNNPACK gave xnn_status " + std::to_string(status) + " when " + step);
     }
 }
-
-}  // namespace
 
 const Rows& Operator::add(const View& view, int first_column_axis) {
     return tensors_.emplace_back(view, first_column_axis);
@@ -25,7 +21,7 @@ void Operator::define(Create create_operator, SetUp set_up) {
     require_support(status != xnn_status_unsupported_hardware, "XNNPACK lacks this type on this processor");
     require_support(status != xnn_status_unsupported_parameter, "XNNPACK does not support this quantization");
     require_support(status != xnn_status_invalid_parameter, "XNNPACK refuses these limits or parameters");
-    check(status, "creating");
+    check(status, "creating an operator");
 }
 
 void Operator::packs(bool constants) {
@@ -36,10 +32,10 @@ void Operator::packs(bool constants) {
 void Operator::run() {
     std::ranges::for_each(tensors_, &Rows::load);
     if (std::exchange(is_stale_, packs_variables_)) {
-        check(create(), "creating");
+        check(create(), "creating an operator");
     }
-    check(set_up_(handle_.get(), threads_), "setting up");
-    check(xnn_run_operator(handle_.get(), threads_), "running");
+    check(set_up_(handle_.get(), threads_), "setting up an operator");
+    check(xnn_run_operator(handle_.get(), threads_), "running an operator");
     std::ranges::for_each(tensors_, &Rows::store);
 }
 

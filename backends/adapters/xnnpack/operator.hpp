@@ -10,6 +10,9 @@
 
 namespace assay::backends::xnnpack {
 
+/// Throws unless the status is success.
+void check(xnn_status status, const char* step);
+
 class Operator final : public plugin::Operation {
 public:
     /// Is given the last parameter of an xnn_create function.

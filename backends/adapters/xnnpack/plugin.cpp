@@ -12,10 +12,12 @@ public:
         describe_processor(options, info, "CPU", "XNNPACK", profile);
         info.takes_strides = 1;
         info.read_allowance = XNN_EXTRA_BYTES;
-        require_support(xnn_initialize(nullptr) == xnn_status_success,
-                        "XNNPACK does not run on this processor");
+        const xnn_status status = xnn_initialize(nullptr);
+        require_support(status != xnn_status_unsupported_hardware, "XNNPACK does not run on this processor");
+        check(status, "starting");
         if (options.threads > 1) {
             context_.threads.reset(pthreadpool_create(options.threads));
+            check(context_.threads ? xnn_status_success : xnn_status_out_of_memory, "starting its threads");
         }
     }
 

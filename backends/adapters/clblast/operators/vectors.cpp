@@ -15,15 +15,15 @@ struct Vector {
     size_t increment;
 };
 
-/// Adds `routine(size, x, y, z, queue)` for each row of the two inputs and the output.
-void for_each_row(Routines& routines, const std::vector<Tensor>& tensors, const auto& routine) {
-    const Loops loops = Loops::over(tensors[2].shape(), tensors);
+/// Adds `routine(size, x, y, z, queue)` for each row of the three operands of `loops`.
+void for_each_row(Routines& routines, const Loops& loops, const std::array<Place, 3>& places,
+                  const auto& routine) {
     for (int64_t row = 0; row < loops.rows(); ++row) {
         const auto vector = [&](size_t operand) {
-            const Place place = routines.place_of(tensors[operand]);
             const auto increment = static_cast<size_t>(loops.strides[operand].back());
             require_support(increment > 0, "CLBlast cannot broadcast along a vector");
-            return Vector{place.buffer, place.offset + loops.row_offset(operand, row), increment};
+            return Vector{places[operand].buffer, places[operand].offset + loops.row_offset(operand, row),
+                          increment};
         };
         routines.add([routine, size = loops.columns(), x = vector(0), y = vector(1),
                       z = vector(2)](cl_command_queue* queue) { return routine(size, x, y, z, queue); });
@@ -41,7 +41,9 @@ void accumulate(Routines& routines, const Arithmetic& plan, float sign) {
             routines.copy<T>(Loops::over(plan.output.shape(), {first, plan.output}), routines.place_of(first),
                              routines.place_of(plan.output));
         }
-        for_each_row(routines, {first, swaps ? plan.input1 : plan.input2, plan.output},
+        const Tensor& second = swaps ? plan.input1 : plan.input2;
+        for_each_row(routines, Loops::over(plan.output.shape(), {first, second, plan.output}),
+                     {routines.place_of(first), routines.place_of(second), routines.place_of(plan.output)},
                      [sign](size_t size, Vector /*x*/, Vector y, Vector z, cl_command_queue* queue) {
                          return clblast::Axpy(size, scalar<T>(sign), y.buffer, y.offset, y.increment,
                                               z.buffer, z.offset, z.increment, queue);
@@ -60,13 +62,21 @@ void subtract(Routines& routines, const ElementwiseBinary& plan) {
 
 void multiply(Routines& routines, const PixelWiseMultiplication& plan) {
     with_type_of(routines, plan.output, [&]<class T>(T) {
-        for_each_row(routines, {plan.input1, plan.input2, plan.output},
+        // HAD is defined to add beta times what its result holds, which must be finite even if beta is 0.
+        const Dims shape = plan.output.shape();
+        const Place products = routines.zeros_for(plan.output);
+        for_each_row(routines,
+                     Loops::merge(shape, {broadcast_strides(plan.input1, shape),
+                                          broadcast_strides(plan.input2, shape), dense_strides(shape)}),
+                     {routines.place_of(plan.input1), routines.place_of(plan.input2), products},
                      [alpha = scalar<T>(plan.scale)](size_t size, Vector x, Vector y, Vector z,
                                                      cl_command_queue* queue) {
                          return clblast::Had(size, alpha, x.buffer, x.offset, x.increment, y.buffer, y.offset,
                                              y.increment, scalar<T>(0), z.buffer, z.offset, z.increment,
                                              queue);
                      });
+        routines.copy<T>(Loops::merge(shape, {dense_strides(shape), plan.output.strides()}), products,
+                         routines.place_of(plan.output));
     });
 }
 

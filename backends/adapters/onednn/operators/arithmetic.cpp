@@ -31,7 +31,7 @@ struct Binary {
 
     void add_to(Steps& steps, const dnnl::primitive_attr& attributes, Arguments arguments = {}) const {
         arguments[DNNL_ARG_SRC_0] = steps.bind(tensors[0], desc(0));
-        arguments[DNNL_ARG_SRC_1] = steps.bind(tensors[1], desc(1));
+        arguments[DNNL_ARG_SRC_1] = steps.apart_from(tensors[2], tensors[1], steps.bind(tensors[1], desc(1)));
         arguments[DNNL_ARG_DST] = steps.bind(tensors[2], desc(2));
         steps.add(dnnl::binary({describe(), attributes, context.engine}), arguments);
     }
@@ -117,8 +117,11 @@ std::unique_ptr<Steps> prelu(Context& context, const ElementwiseBinary& plan) {
     require_support(plan.input1.shape() == plan.output.shape(), "oneDNN's prelu broadcasts only its slopes");
     const int rank = std::max(plan.output.rank(), 1);
     auto steps = std::make_unique<Steps>(context);
-    const dnnl::memory input = steps->without_gaps(plan.input1, rank);
-    const dnnl::memory slopes = steps->without_gaps(plan.input2, rank);
+    const auto place = [&](const Tensor& tensor) {
+        return steps->apart_from(plan.output, tensor, steps->without_gaps(tensor, rank));
+    };
+    const dnnl::memory input = place(plan.input1);
+    const dnnl::memory slopes = place(plan.input2);
     const dnnl::prelu_forward::desc desc(inference, input.get_desc(), slopes.get_desc());
     steps->add(dnnl::prelu_forward({desc, context.engine}),
                {{DNNL_ARG_SRC, input},
