@@ -15,8 +15,8 @@ Shape distinct_axes(const Shape& axes, size_t rank) {
     return found;
 }
 
-size_t checked_axis(const Call& call, int64_t axis) {
-    return distinct_axes({axis}, call["input"].shape.size())[0];
+size_t named_axis(const Call& call) {
+    return distinct_axes({call.integer("axis")}, call.operands.front().shape.size())[0];
 }
 
 }  // namespace assay::reference

@@ -8,7 +8,7 @@ namespace assay::reference {
 /// Each counted from the front. Throws Refusal if one is outside the rank, or is named twice.
 Shape distinct_axes(const Shape& axes, size_t rank);
 
-/// The same for one axis of the tensor `input`.
-size_t checked_axis(const Call& call, int64_t axis);
+/// The same for the attribute `axis`, which is one of the first input's.
+size_t named_axis(const Call& call);
 
 }  // namespace assay::reference

@@ -21,4 +21,14 @@ Expected each_pair(const Evaluation& given, const Element& element) {
     return Evaluation::each(std::ssize(first), [&](int64_t i) { return element(first[i], second[i]); });
 }
 
+/// The same from formula(x, y) of the two elements' real values.
+template <class Formula>
+Expected each_real_pair(const Evaluation& given, const Formula& formula) {
+    const Tensor& input1 = given["input1"];
+    const Tensor& input2 = given["input2"];
+    return each_pair(given, [&](int64_t first, int64_t second) {
+        return formula(given.arithmetic.load(input1, first), given.arithmetic.load(input2, second));
+    });
+}
+
 }  // namespace assay::reference

@@ -17,14 +17,10 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
 
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Arithmetic& ar = given.arithmetic;
-    const Tensor& input1 = given["input1"];
-    const Tensor& input2 = given["input2"];
-    if (is_plain_integer(input1.type())) {
+    if (is_plain_integer(given["input1"].type())) {
         return {each_integer_pair(given, std::plus())};
     }
-    return {each_pair(given, [&](int64_t first, int64_t second) {
-        return ar.add(ar.load(input1, first), ar.load(input2, second));
-    })};
+    return {each_real_pair(given, [&](const Bounded& x, const Bounded& y) { return ar.add(x, y); })};
 }
 
 const bool registered = register_specification({

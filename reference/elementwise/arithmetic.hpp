@@ -15,22 +15,14 @@ inline bool is_plain_integer(DataType type) {
 /// `saturate` or `wrap`.
 Parameter overflow_attribute();
 
-/// The attribute `operation`, whose words are the `name`s of a table. The first is the default.
-template <class Entry>
-Parameter operation_attribute(const std::vector<Entry>& table) {
-    std::vector<std::string> words(table.size());
-    std::ranges::transform(table, words.begin(), &Entry::name);
-    return Parameter::word("operation", words);
-}
-
 /// The rules for types, broadcasting and `overflow`.
 std::vector<Shape> arithmetic_shapes(const Call& call);
 
 /// An integer, wrapped or saturated to the range of `type`.
 double fitted_integer(int64_t exact, DataType type, bool wraps);
 
-/// An output of plain integers: each the exact result of `function`, wrapped or saturated. Without `wraps`,
-/// the attribute `overflow` says which.
+/// An output of plain integers: each the exact result of `function`, wrapped or saturated. Unless it
+/// `always_wraps`, the attribute `overflow` says which.
 Expected each_integer_pair(const Evaluation& given, const std::function<int64_t(int64_t, int64_t)>& function,
                            bool always_wraps = false);
 

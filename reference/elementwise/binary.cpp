@@ -1,6 +1,7 @@
 #include "assay/reference/common/broadcast.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
 #include "assay/reference/elementwise/arithmetic.hpp"
+#include "assay/reference/elementwise/operation_table.hpp"
 #include "assay/reference/elementwise/power.hpp"
 
 namespace assay::reference {
@@ -58,13 +59,9 @@ const std::vector<Function> functions{
     {"prelu", prelu, true},
 };
 
-const Function& function_of(const Call& call) {
-    return *std::ranges::find(functions, call.word("operation"), &Function::name);
-}
-
 std::vector<Shape> shapes(const Call& call) {
     const DataType type = call["input1"].type;
-    const Function& function = function_of(call);
+    const Function& function = chosen_operation(functions, call);
     require_type(call["input1"], types);
     require_one_type(call);
     require(
@@ -97,15 +94,12 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
 
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Arithmetic& ar = given.arithmetic;
-    const Tensor& input1 = given["input1"];
-    const Tensor& input2 = given["input2"];
-    const Function& function = function_of(given.call);
-    if (is_plain_integer(input1.type())) {
+    const Function& function = chosen_operation(functions, given.call);
+    if (is_plain_integer(given["input1"].type())) {
         return {each_integer_pair(given, function.on_integers, true)};
     }
-    return {each_pair(given, [&](int64_t first, int64_t second) {
-        return function.formula(ar, ar.load(input1, first), ar.load(input2, second));
-    })};
+    return {each_real_pair(given,
+                           [&](const Bounded& x, const Bounded& y) { return function.formula(ar, x, y); })};
 }
 
 const bool registered = register_specification(

@@ -1,6 +1,6 @@
 #include "assay/reference/common/broadcast.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
-#include "assay/reference/elementwise/arithmetic.hpp"
+#include "assay/reference/elementwise/operation_table.hpp"
 
 namespace assay::reference {
 namespace {
@@ -72,7 +72,7 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Tensor& input1 = given["input1"];
     const Tensor& input2 = given["input2"];
-    const Relation& relation = *std::ranges::find(relations, given.call.word("operation"), &Relation::name);
+    const Relation& relation = chosen_operation(relations, given.call);
     // Under one quantization, no rounding can change the order of two values.
     const bool is_exact =
         !is_float(input1.type()) && input1.desc().quantization == input2.desc().quantization;

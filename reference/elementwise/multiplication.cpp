@@ -72,15 +72,12 @@ Expected multiply_integers(const Evaluation& given) {
 
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Arithmetic& ar = given.arithmetic;
-    const Tensor& input1 = given["input1"];
-    const Tensor& input2 = given["input2"];
-    if (is_plain_integer(input1.type())) {
+    if (is_plain_integer(given["input1"].type())) {
         return {multiply_integers(given)};
     }
     const Bounded scale = ar.round(given.call.real("scale"));
-    return {each_pair(given, [&](int64_t first, int64_t second) {
-        return product(ar, ar.load(input1, first), ar.load(input2, second), scale);
-    })};
+    return {
+        each_real_pair(given, [&](const Bounded& x, const Bounded& y) { return product(ar, x, y, scale); })};
 }
 
 const bool registered = register_specification({

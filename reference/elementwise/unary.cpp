@@ -1,7 +1,7 @@
 #include <numbers>
 
 #include "assay/reference/common/elementwise_fills.hpp"
-#include "assay/reference/elementwise/arithmetic.hpp"
+#include "assay/reference/elementwise/operation_table.hpp"
 
 namespace assay::reference {
 namespace {
@@ -60,10 +60,6 @@ const std::vector<Function> functions{
     {"ceil", [](const Arithmetic&, const Bounded& x) { return whole(x, std::ceil); }},
 };
 
-const Function& function_of(const Call& call) {
-    return *std::ranges::find(functions, call.word("operation"), &Function::name);
-}
-
 std::vector<Shape> shapes(const Call& call) {
     require_type(call["input"], types);
     require_one_type(call);
@@ -83,7 +79,7 @@ Generator multiples_of(double step) {
 }
 
 std::vector<Fill> fills(const Call& call, const Profile& profile) {
-    const Function& function = function_of(call);
+    const Function& function = chosen_operation(functions, call);
     std::vector<Fill> all =
         elementwise_fills(call, profile, {"uniform", function.needs_positive ? positive : spread(8)});
     if (!is_float(call["input"].type)) {
@@ -103,7 +99,7 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
 
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Tensor& input = given["input"];
-    const Function& function = function_of(given.call);
+    const Function& function = chosen_operation(functions, given.call);
     return {Evaluation::each(input.count(), [&](int64_t index) {
         const Bounded x = given.arithmetic.load(input, index);
         return x.is_nan() ? x : function.formula(given.arithmetic, x);

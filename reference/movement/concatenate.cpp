@@ -3,12 +3,8 @@
 namespace assay::reference {
 namespace {
 
-int64_t joined_axis(const Call& call) {
-    return distinct_axes({call.integer("axis")}, call["input1"].shape.size())[0];
-}
-
 Shape shape(const Call& call) {
-    const int64_t axis = joined_axis(call);
+    const size_t axis = named_axis(call);
     Shape joined = call["input1"].shape;
     joined[axis] = 0;
     for (const Operand& input : call.inputs()) {
@@ -22,7 +18,7 @@ Shape shape(const Call& call) {
 }
 
 Expected evaluate(const Evaluation& given) {
-    const int64_t axis = joined_axis(given.call);
+    const size_t axis = named_axis(given.call);
     std::vector<const Tensor*> inputs;
     for (const Operand& input : given.call.inputs()) {
         inputs.push_back(&given[input.role]);

@@ -3,22 +3,18 @@
 namespace assay::reference {
 namespace {
 
-int64_t picked_axis(const Call& call) {
-    return distinct_axes({call.integer("axis")}, call["input"].shape.size())[0];
-}
-
 std::vector<Shape> shapes(const Call& call) {
     require_same_elements(call, "indices");
     require_type(call["indices"], {s32});
     const Shape& indices = call["indices"].shape;
     Shape shape = call["input"].shape;
-    const auto place = shape.erase(shape.begin() + picked_axis(call));
+    const auto place = shape.erase(shape.begin() + static_cast<ptrdiff_t>(named_axis(call)));
     shape.insert(place, indices.begin(), indices.end());
     return {within_limits(shape)};
 }
 
 std::vector<Fill> fills(const Call& call, const Profile& profile) {
-    const auto size = static_cast<double>(call["input"].shape[picked_axis(call)]);
+    const auto size = static_cast<double>(call["input"].shape[named_axis(call)]);
     std::vector<Fill> all = movement_fills(call, profile);
     for (Fill& fill : all) {
         fill.by_role["indices"] = generate::uniform(-size, size - 1);
@@ -30,7 +26,7 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Tensor& input = given["input"];
     const Tensor& indices = given["indices"];
-    const int64_t axis = picked_axis(given.call);
+    const size_t axis = named_axis(given.call);
     const int64_t size = input.shape()[axis];
     const int64_t inner = element_count(input.shape(), axis + 1);
     return {gathered(input, given.call["output"], [&](int64_t index) {

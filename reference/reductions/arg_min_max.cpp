@@ -6,18 +6,14 @@ namespace {
 
 const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed, s32};
 
-Lines lines_of(const Call& call) {
-    return Lines::along(call, call.integer("axis"));
-}
-
 std::vector<Shape> shapes(const Call& call) {
     require_type(call["input"], types);
     require_type(call["output"], {s32});
-    return {lines_of(call).reduced_shape(call.flag("keepdims"))};
+    return {Lines::along_named_axis(call).reduced_shape(call.flag("keepdims"))};
 }
 
 std::vector<Fill> fills(const Call& call, const Profile& profile) {
-    const LineFills make(call, profile, lines_of(call));
+    const LineFills make(call, profile, Lines::along_named_axis(call));
     std::vector<Fill> all = make.common();
     all.push_back(make.near_ties());
     if (is_float(call["input"].type)) {
@@ -52,7 +48,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const bool wants_least = given.call.word("operation") == "min";
     const bool wants_last = given.call.flag("select_last_index");
     const bool is_exact = !is_float(given.call["input"].type);
-    return {lines_of(given.call).reduce(given, [&](Lines::Terms line) {
+    return {Lines::along_named_axis(given.call).reduce(given, [&](Lines::Terms line) {
         std::vector<Bounded> keys = each_term(line, [&](const Bounded& x) {
             const Bounded key = is_exact ? Bounded(x.value) : x;
             return wants_least ? -key : key;

@@ -10,13 +10,13 @@ const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
 std::vector<Shape> shapes(const Call& call) {
     require_type(call["input"], types);
     require_one_type(call);
-    checked_axis(call, call.integer("axis"));
+    named_axis(call);
     require(call.real("epsilon") >= 0, "epsilon must not be negative");
     return {call["input"].shape};
 }
 
 std::vector<Fill> fills(const Call& call, const Profile& profile) {
-    const LineFills make(call, profile, Lines::along(call, call.integer("axis")));
+    const LineFills make(call, profile, Lines::along_named_axis(call));
     std::vector<Fill> all = make.common();
     if (is_float(call["input"].type)) {
         all.push_back(make.exact());
@@ -29,7 +29,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const Arithmetic& ar = given.arithmetic;
     const Folds folds(given);
     const Bounded epsilon = ar.round(given.call.real("epsilon"));
-    const Lines lines = Lines::along(given.call, given.call.integer("axis"));
+    const Lines lines = Lines::along_named_axis(given.call);
     return {lines.map(given, [&](std::span<Bounded> line, auto /*indices*/) {
         const Bounded r =
             reciprocal_root(ar, Arithmetic::clamp(folds.sum_of_squares(line), epsilon, infinity));

@@ -18,14 +18,14 @@ std::vector<Bounded> load_line(const Evaluation& given, std::span<const int64_t>
 Lines::Lines(Shape shape, std::vector<bool> reduced)
     : shape_(std::move(shape)), reduced_(std::move(reduced)) {}
 
-Lines Lines::along(const Call& call, int64_t axis) {
+Lines Lines::along(const Call& call, size_t axis) {
     std::vector<bool> reduced(call["input"].shape.size());
-    reduced[checked_axis(call, axis)] = true;
+    reduced.at(axis) = true;
     return {call["input"].shape, reduced};
 }
 
-Lines Lines::from(const Call& call, int64_t axis) {
-    std::vector<bool> reduced(checked_axis(call, axis), false);
+Lines Lines::from(const Call& call, size_t axis) {
+    std::vector<bool> reduced(axis, false);
     reduced.resize(call["input"].shape.size(), true);
     return {call["input"].shape, reduced};
 }

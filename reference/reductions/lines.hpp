@@ -12,8 +12,9 @@ public:
     /// `reduced` has a flag for each axis.
     Lines(Shape shape, std::vector<bool> reduced);
     /// Over the call's input: along one axis, and along all from one to the last.
-    static Lines along(const Call& call, int64_t axis);
-    static Lines from(const Call& call, int64_t axis);
+    static Lines along(const Call& call, size_t axis);
+    static Lines from(const Call& call, size_t axis);
+    static Lines along_named_axis(const Call& call) { return along(call, named_axis(call)); }
 
     int64_t count() const { return element_count(reduced_shape(false)); }
     int64_t length() const { return element_count(shape_) / count(); }

@@ -32,7 +32,7 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
 }
 
 /// By pow, or as exp(exponent log base).
-Bounded power(const Arithmetic& ar, const Bounded& base, const Bounded& exponent) {
+Bounded power_of_positive(const Arithmetic& ar, const Bounded& base, const Bounded& exponent) {
     const double value = std::pow(base.value, exponent.value);
     if (base.is_nan() || !(base.low > 0)) {
         return std::isnan(value) && !base.is_anything() ? Bounded(value) : Bounded::anything(value);
@@ -60,8 +60,8 @@ std::vector<Expected> evaluate(const Evaluation& given) {
                                       inputs.begin() + std::min(c + size / 2 + 1, std::ssize(line))});
             const Bounded base =
                 ar.add(bias, either(ar.mul(coefficient, sum), ar.mul(alpha, folds.average(sum, size))));
-            line[c] =
-                either(ar.mul(inputs[c], power(ar, base, -beta)), ar.div(inputs[c], power(ar, base, beta)));
+            line[c] = either(ar.mul(inputs[c], power_of_positive(ar, base, -beta)),
+                             ar.div(inputs[c], power_of_positive(ar, base, beta)));
         }
     })};
 }

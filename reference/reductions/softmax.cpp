@@ -11,20 +11,16 @@ using namespace generate;
 
 const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
 
-Lines lines_of(const Call& call) {
-    return Lines::along(call, call.integer("axis"));
-}
-
 std::vector<Shape> shapes(const Call& call) {
     require_type(call["input"], types);
     require_one_type(call);
-    checked_axis(call, call.integer("axis"));
+    named_axis(call);
     require(call.real("beta") > 0, "beta must be positive");
     return {call["input"].shape};
 }
 
 std::vector<Fill> fills(const Call& call, const Profile& profile) {
-    const LineFills make(call, profile, lines_of(call));
+    const LineFills make(call, profile, Lines::along_named_axis(call));
     std::vector<Fill> all = make.common();
     all.push_back(make.near_ties());
     if (is_float(call["input"].type)) {
@@ -78,7 +74,7 @@ Bounded sum_of_powers(const Evaluation& given, Lines::Terms exponents, std::vect
 template <bool IsLog>
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Arithmetic& ar = given.arithmetic;
-    return {lines_of(given.call).map(given, [&](std::span<Bounded> line, auto /*indices*/) {
+    return {Lines::along_named_axis(given.call).map(given, [&](std::span<Bounded> line, auto /*indices*/) {
         const std::vector<Bounded> exponents = exponents_of(given, line);
         const std::vector<Bounded> powers =
             each_term(exponents, [&](const Bounded& t) { return ar.apply(Math::exp, t); });

@@ -19,8 +19,8 @@ struct Geometry {
 };
 
 Geometry of_layer(const Call& call) {
-    const int64_t axis = call.integer("axis");
-    return {Lines::from(call, axis), checked_axis(call, axis), call["input"].shape.size()};
+    const size_t axis = named_axis(call);
+    return {Lines::from(call, axis), axis, call["input"].shape.size()};
 }
 
 Geometry of_instance(const Call& call) {
