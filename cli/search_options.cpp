@@ -4,10 +4,14 @@
 
 #include <algorithm>
 
+#include "assay/cli/command.hpp"
 #include "assay/cli/environment.hpp"
+#include "assay/cli/program.hpp"
 #include "assay/cli/shell.hpp"
 #include "assay/cli/values.hpp"
+#include "assay/formats/bundle/bundle.hpp"
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/core/text.hpp"
 
 namespace assay::cli {
@@ -16,8 +20,7 @@ namespace {
 constexpr uint64_t most_seeds = 100'000;
 constexpr double most_seconds = 1000 * 3600.0;
 
-}  // namespace
-
+/// "90", "90s", "1.5m" or "1h", in seconds.
 double parse_duration(std::string_view text) {
     static const std::map<std::string, double> units{{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
     const size_t digits = text.find_last_of("0123456789.") + 1;
@@ -29,6 +32,8 @@ double parse_duration(std::string_view text) {
     }
     throw InputError("expected a time such as 90, 90s, 5m or 1h, above 0 and up to 1000h");
 }
+
+}  // namespace
 
 void SearchOptions::declare(Options& options, const std::string& time_help, std::vector<std::string> others) {
     options.value("--time", "TIME", "As in 90, 90s, 5m or 1h. " + time_help,
@@ -45,6 +50,7 @@ void SearchOptions::declare(Options& options, const std::string& time_help, std:
                           option.name == "--seed" ? "The first seed. Default: 1" : option.help, option.take);
         }
     }
+    artifacts_.declare(options);
 }
 
 search::ShrinkOptions SearchOptions::shrink_options(std::optional<double> seconds) const {
@@ -59,19 +65,62 @@ search::ShrinkOptions SearchOptions::shrink_options(std::optional<double> second
 CaseResult SearchOptions::with_rerun(const search::Outcome& outcome, const std::string& program,
                                      const Plan& plan) const {
     CaseResult result = outcome.result;
-    std::vector<std::string> words = driver_variables();
-    words.insert(words.end(), {program, "--case", result.name});
-    std::vector<std::string> arguments = execution_.arguments();
-    *std::next(std::ranges::find(arguments, "--seed")) = std::to_string(outcome.seed);
-    words.insert(words.end(), arguments.begin(), arguments.end());
+    result.rerun = command_of({program, "--case", result.name}, outcome.seed, plan, result.backend);
+    execution_.convert_measurements(result);
+    return result;
+}
+
+void SearchOptions::keep_bundle(search::Outcome& failure, const std::string& program, const Plan& plan,
+                                const RunOptions& options) const {
+    if (artifacts_.path().empty()) {
+        return;
+    }
+    const std::string& backend = failure.result.backend;
+    const auto tell_why_not = [&](const std::string& reason) {
+        notify("no bundle for " + failure.result.name + ": " + reason);
+    };
+    try {
+        search::Prober prober(*std::ranges::find(plan.backends, backend, &Backend::name), options);
+        Evidence evidence;
+        search::Outcome again =
+            prober.run(failure.which, failure.seed, search::Clock::time_point::max(), &evidence);
+        if (!search::fails_alike(again.result, failure.result)) {
+            tell_why_not("it did not fail again");
+            return;
+        }
+        const auto device = std::ranges::find(plan.devices, backend, &DeviceRecord::backend);
+        artifacts_.keep(
+            again.result, evidence,
+            {version(), failure.seed, options.iterations,
+             device != plan.devices.end() ? *device : DeviceRecord(),
+             with_rerun(failure, program, plan).rerun,
+             command_of({"assay", "run", "--replay", "BUNDLE", "--backend", backend}, {}, plan, backend)});
+        failure.result.bundle = again.result.bundle;
+    } catch (const Interrupted&) {
+        tell_why_not("the search was interrupted");
+    } catch (const DeviceUnavailable& error) {
+        tell_why_not(error.what());
+    }
+}
+
+std::string SearchOptions::command_of(std::vector<std::string> words, std::optional<uint64_t> seed,
+                                      const Plan& plan, const std::string& backend) const {
+    std::vector<std::string> settings = execution_.arguments();
+    const auto seed_option = std::ranges::find(settings, "--seed");
+    if (seed) {
+        seed_option[1] = std::to_string(*seed);
+    } else {
+        settings.erase(seed_option, seed_option + 2);
+    }
+    const std::vector<std::string> variables = driver_variables();
+    words.insert(words.begin(), variables.begin(), variables.end());
+    words.insert(words.end(), settings.begin(), settings.end());
     for (const BackendChoice& choice : plan.choices) {
-        if (choice.spec.name == result.backend) {
+        if (choice.spec.name == backend) {
             words.insert(words.end(), choice.arguments.begin(), choice.arguments.end());
         }
     }
-    result.rerun = shell_command(words);
-    execution_.convert_measurements(result);
-    return result;
+    return shell_command(words);
 }
 
 }  // namespace assay::cli

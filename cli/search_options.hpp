@@ -1,21 +1,20 @@
 // The options that `assay shrink` and `assay explore` share.
 #pragma once
 
+#include "assay/cli/artifact_options.hpp"
 #include "assay/cli/execution_options.hpp"
 #include "assay/cli/plan.hpp"
 #include "assay/framework/search/shrinker.hpp"
 
 namespace assay::cli {
 
-/// "90", "90s", "1.5m" or "1h", in seconds. Throws InputError.
-double parse_duration(std::string_view text);
-
 class SearchOptions {
 public:
     /// Takes the default number of seeds.
     explicit SearchOptions(size_t seeds) : seeds_(seeds) {}
 
-    /// --time, --seeds, and of the options of `assay run` --seed, --timeout, --iterations and `others`.
+    /// --time, --seeds, and of the options of `assay run` --seed, --timeout, --iterations, those for bundles
+    /// and `others`.
     void declare(Options& options, const std::string& time_help, std::vector<std::string> others = {});
 
     std::optional<double> seconds() const { return seconds_; }
@@ -26,7 +25,17 @@ public:
     /// The result, with the command that runs it again with its own seed.
     CaseResult with_rerun(const search::Outcome& outcome, const std::string& program, const Plan& plan) const;
 
+    ArtifactOptions& artifacts() { return artifacts_; }
+    /// If bundles are wanted, runs a failure once more on a new worker, and sets its `bundle`.
+    void keep_bundle(search::Outcome& failure, const std::string& program, const Plan& plan,
+                     const RunOptions& options) const;
+
 private:
+    /// `words`, and then the settings and the backend's own arguments.
+    std::string command_of(std::vector<std::string> words, std::optional<uint64_t> seed, const Plan& plan,
+                           const std::string& backend) const;
+
+    ArtifactOptions artifacts_;
     ExecutionOptions execution_;
     std::optional<double> seconds_;
     size_t seeds_;

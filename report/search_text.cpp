@@ -15,7 +15,8 @@ constexpr size_t output_lines_shown = 5;
 std::string failure_text(const CaseResult& result, uint64_t seed, Painter paint) {
     std::string text = status_line(result, Standing::new_failure, paint);
     text.insert(text.size() - 1, fmt::format(" with seed {}", seed));
-    return text + error_lines(result) + output_lines(result, output_lines_shown, paint) + rerun_line(result);
+    text += error_lines(result) + output_lines(result, output_lines_shown, paint) + rerun_line(result);
+    return result.bundle.empty() ? text : text + "  bundle: " + one_line(result.bundle) + "\n";
 }
 
 std::string step_line(const search::Outcome& step, double seconds) {

@@ -67,13 +67,21 @@ public:
             outputs_.writer_of({.seed = options.seed, .stop_reasons = {"the exploration did not end"}}, {}));
         const Plan plan = make_plan(backends_, criteria_, Plan::Purpose::run);
         search::Drawer drawer(plan.selection, criteria_, options.seed, most_size_);
+        search_.artifacts().start(count_.value_or(0));
 
         const report::Gate gate = known_.gate();
         report::Log log(std::cout, outputs_.console_style(), gate);
         search::Exploration exploration = explore(plan, drawer, options, log);
+        for (Cause& cause : exploration.causes) {
+            if (!cause.known) {
+                search_.keep_bundle(cause.smallest, program_, plan, options);
+            }
+        }
         print_causes(exploration, plan, log);
         RunRecord record = record_of(std::move(exploration), plan);
+        search_.artifacts().finish(record);
         outputs_.publish(record, gate, log);
+        search_.artifacts().tell();
         known_.write_baseline(record);
         return gate.verdict(record);
     }

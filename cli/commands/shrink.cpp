@@ -40,13 +40,17 @@ public:
             throw InputError("only a case of one operator can be shrunk, and '" + name_ + "' is not one");
         }
         const RunOptions options = search_.run_options(backends_.in_process());
+        search_.artifacts().start(0);
         shrinking_ = search_.shrink_options(search_.seconds().value_or(default_seconds));
         start_ = search::Clock::now();
         for (const uint32_t backend : entry.backends) {
             search::Prober prober(plan.backends[backend], options);
             if (std::optional<Outcome> failure = first_failure(which, prober)) {
-                const Shrunk shrunk = shrink(*failure, prober);
+                Shrunk shrunk = shrink(*failure, prober);
+                prober.renew();
+                search_.keep_bundle(shrunk.steps.back(), invocation.program, plan, options);
                 print_end(shrunk, search_.with_rerun(shrunk.smallest(), invocation.program, plan));
+                search_.artifacts().tell();
                 return Verdict::failed;
             }
         }

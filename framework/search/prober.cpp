@@ -6,7 +6,7 @@
 
 namespace assay::search {
 
-Outcome Prober::run(const Case& which, uint64_t seed, Clock::time_point deadline) {
+Outcome Prober::run(const Case& which, uint64_t seed, Clock::time_point deadline, Evidence* evidence) {
     throw_if_interrupted();
     Outcome outcome{which, seed, result_before_running(which, backend_->name, options_->known), !device_};
     if (outcome.result.status == Status::skipped) {
@@ -21,7 +21,7 @@ Outcome Prober::run(const Case& which, uint64_t seed, Clock::time_point deadline
     options.seed = seed;
     options.timeout_seconds = std::min(options.timeout_seconds, seconds_left);
     std::optional<PreparedCase> prepared;
-    attempt(which, prepared, device_, profile_, options, outcome.result);
+    attempt(which, prepared, device_, profile_, options, outcome.result, evidence);
     if (outcome.result.status == Status::timed_out && seconds_left < options_->timeout_seconds) {
         throw OutOfTime{};
     }

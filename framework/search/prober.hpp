@@ -7,6 +7,10 @@
 #include "assay/framework/runner/result.hpp"
 #include "assay/framework/suite/case.hpp"
 
+namespace assay {
+struct Evidence;
+}
+
 namespace assay::search {
 
 using Clock = std::chrono::steady_clock;
@@ -36,7 +40,8 @@ public:
 
     /// A case that is disabled, or that the options' skips match, is not run. Throws OutOfTime, Interrupted
     /// and DeviceUnavailable.
-    Outcome run(const Case& which, uint64_t seed, Clock::time_point deadline = Clock::time_point::max());
+    Outcome run(const Case& which, uint64_t seed, Clock::time_point deadline = Clock::time_point::max(),
+                Evidence* evidence = nullptr);
 
     /// The next case gets a new worker.
     void renew() { device_.reset(); }

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <filesystem>
 
 #include "assay/tests/cli/program.hpp"
 
@@ -110,6 +111,19 @@ TEST(Explore, ShrinksAndGroupsWhatFails) {
     EXPECT_THAT(JsonDocument(folder.read("json"))["tests"].keys(),
                 testing::Contains(ContainsRegex("@input=(1x)?17:n=1$")));
     EXPECT_EQ(rerun(ending).exit_code, 1);
+}
+
+TEST(Search, KeepsABundleOfTheSmallestCase) {
+    for (const Words& search :
+         {shrinking("tail", "input=2x49:n=5"), exploring("tail") + Words{"--count", "60"}}) {
+        const ScratchFolder folder;
+        const Ending ending = assay(search + Words{"--artifacts", folder / "kept"});
+        EXPECT_THAT(ending.err, HasSubstr("kept 1 bundle")) << ending;
+        const std::string bundle = std::filesystem::directory_iterator(folder / "kept")->path();
+        EXPECT_THAT(ending.out, HasSubstr("bundle: " + bundle));
+        EXPECT_THAT(assay({"run", "--replay", bundle, "--plugin", faulty, "--device", "tail"}).out,
+                    ContainsRegex("FAILED [^@]*@input=(1x)?17:n=1"));
+    }
 }
 
 TEST(Explore, KnowsTheCausesOfABaseline) {
