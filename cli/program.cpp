@@ -1,5 +1,6 @@
 #include "assay/cli/program.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -56,6 +57,16 @@ Verdict dispatch(const Invocation& invocation, std::vector<std::string> argument
     return command->run(invocation);
 }
 
+/// The first file that we opened would take the number of a closed stream, and get what is printed. What
+/// takes it here can be neither read nor written.
+void reserve_closed_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/", O_PATH);
+        }
+    }
+}
+
 bool reader_has_gone() {
     pollfd output{.fd = STDOUT_FILENO};
     return poll(&output, 1, 0) > 0 && (output.revents & POLLERR) != 0;
@@ -71,8 +82,10 @@ int run_program(int argc, const char* const* argv) {
     if (const std::optional<int> exit_code = serve_as_host(argc, argv)) {
         return *exit_code;
     }
-    // A reader that leaves early must not cost the reports.
+    reserve_closed_streams();
+    // A reader that leaves early, or a file that reaches its limit, must not cost the other reports.
     std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
     keep_freed_memory();
 
     Verdict verdict = Verdict::none;

@@ -42,6 +42,7 @@ constexpr std::array signal_names{
     SignalName{SIGPIPE, "SIGPIPE (broken pipe)"},
     SignalName{SIGSYS, "SIGSYS (forbidden system call)"},
     SignalName{SIGXCPU, "SIGXCPU (limit on processor time)"},
+    SignalName{SIGXFSZ, "SIGXFSZ (limit on the size of a file)"},
 };
 
 const char* name_of(int signal) {
