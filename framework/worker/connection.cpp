@@ -7,6 +7,7 @@
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/worker/messages.hpp"
+#include "assay/framework/worker/worker_device.hpp"
 
 namespace assay {
 namespace {
@@ -24,7 +25,13 @@ Process start(const std::vector<std::string>& command) {
     try {
         return Process(command);
     } catch (const std::system_error& error) {
-        throw DeviceUnavailable("cannot start '" + command.at(0) + "': " + error.code().message());
+        const std::string reason = "cannot start '" + command.at(0) + "': " + error.code().message();
+        const int code = error.code().value();
+        // A machine that is short of something still has the backend.
+        if (code == EAGAIN || code == ENOMEM || code == EMFILE || code == ENFILE) {
+            throw FailedStart(reason);
+        }
+        throw DeviceUnavailable(reason);
     }
 }
 

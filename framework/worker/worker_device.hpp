@@ -5,7 +5,7 @@
 
 namespace assay {
 
-/// The worker crashed, exited or hung on starting: the backend is not absent, but broken.
+/// The worker crashed, exited or hung on starting, or there was no room for it: the backend is not absent.
 struct FailedStart : DeviceUnavailable {
     using DeviceUnavailable::DeviceUnavailable;
 };
