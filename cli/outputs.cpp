@@ -92,6 +92,12 @@ void Outputs::prepare(bool with_times, const std::vector<std::string>& other_fil
     }
 }
 
+void Outputs::remove_old_files() const {
+    for (const File& each : files_) {
+        each.file.remove_old();
+    }
+}
+
 bool Outputs::replaces(const std::string& path) const {
     return std::any_of(files_.begin(), files_.end(),
                        [&](const File& each) { return each.file.replaces(path); });

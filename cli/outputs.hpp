@@ -26,6 +26,9 @@ public:
     /// one of `other_files`. `with_times` makes measurements part of the log, unless the user chose a level.
     void prepare(bool with_times, const std::vector<std::string>& other_files);
 
+    /// Call it once the options are known to be good. See ReportFile::remove_old().
+    void remove_old_files() const;
+
     /// Whether a report goes to this file.
     bool replaces(const std::string& path) const;
     /// The first report that goes to an ordinary file.

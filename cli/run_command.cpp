@@ -53,6 +53,7 @@ Verdict RunCommand::run(const Invocation& invocation) {
         options.seed = journal_.resumed_seed().value_or(options.seed);
         execution_.set_seed(options.seed);
     }
+    outputs_.remove_old_files();
     defer_signals();
     const report::Gate gate = known_.gate();
     report::Log log(std::cout, outputs_.console_style(), gate);
@@ -87,7 +88,7 @@ Verdict RunCommand::list_tests(uint64_t seed) const {
     return Verdict::passed;
 }
 
-/// A run that cannot start still replaces its reports, lest those of an earlier run be taken for its own.
+/// A run that cannot start says why in its reports.
 Plan RunCommand::plan_or_report(uint64_t& seed) {
     const auto report_stop = [&](const std::string& reason) {
         outputs_.write_files(outputs_.writer_of(

@@ -15,7 +15,7 @@ void StoredCommand::declare(Options& options) {
     artifacts_.declare_folder(options, "Write the stand-alone C program of each defect of a driver here");
 }
 
-/// A refusal still replaces the reports, lest those of an earlier day be taken for today's.
+/// The reports say why the input was refused.
 report::StoredRun StoredCommand::load_or_report() const {
     try {
         return load();
@@ -30,6 +30,7 @@ report::Verdict StoredCommand::run(const Invocation& /*invocation*/) {
     std::vector<std::string> inputs = known_.files();
     inputs.insert(inputs.end(), paths.begin(), paths.end());
     outputs_.prepare(false, inputs);
+    outputs_.remove_old_files();
     report::StoredRun stored = load_or_report();
     RunRecord& run = stored.run;
     const report::Gate gate = known_.gate(stored.gate);

@@ -59,6 +59,7 @@ ReportFile::ReportFile(std::string path) : path_(std::move(path)), target_(path_
             fail(error.value());
         }
         fs::remove(create_temporary());
+        old_permissions_ = status.permissions();
     }
 }
 
@@ -74,8 +75,8 @@ void ReportFile::write(const std::function<void(std::ostream&)>& content) const 
         if (const int error = flush_to_disk(temporary); error != 0) {
             fail(error);
         }
-        if (const fs::file_status old = fs::status(target_, ignored); fs::exists(old)) {
-            fs::permissions(temporary, old.permissions(), ignored);
+        if (old_permissions_ != fs::perms::unknown) {
+            fs::permissions(temporary, old_permissions_, ignored);
         }
         if (rename(temporary.c_str(), target_.c_str()) != 0) {
             fail(errno);
@@ -83,6 +84,12 @@ void ReportFile::write(const std::function<void(std::ostream&)>& content) const 
     } catch (...) {
         fs::remove(temporary, ignored);
         throw;
+    }
+}
+
+void ReportFile::remove_old() const {
+    if (!is_stream_ && unlink(target_.c_str()) != 0 && errno != ENOENT) {
+        fail(errno);
     }
 }
 

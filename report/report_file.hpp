@@ -18,6 +18,10 @@ public:
     /// or a pipe is written in place. Throws as the constructor does, and then the old file stays.
     void write(const std::function<void(std::ostream&)>& content) const;
 
+    /// Call it before the work, so that a command which is killed or fails leaves no report of an earlier
+    /// day. The new file still gets the old one's permissions. Throws as the constructor does.
+    void remove_old() const;
+
     const std::string& path() const { return path_; }
     bool is_stream() const { return is_stream_; }
     /// Whether writing would destroy that file.
@@ -31,6 +35,7 @@ private:
     std::string path_;
     /// With links followed, so that a link to the report stays one.
     std::filesystem::path target_;
+    std::filesystem::perms old_permissions_ = std::filesystem::perms::unknown;
     bool is_stream_ = false;
 };
 

@@ -56,6 +56,9 @@ public:
     report::Verdict run(const Invocation& invocation) override {
         const std::optional<report::ReportFile> json =
             json_path_ ? std::optional(report::ReportFile(*json_path_)) : std::nullopt;
+        if (json) {
+            json->remove_old();
+        }
         const auto write = [&](const AuditRecord& record) {
             if (json) {
                 json->write([&](std::ostream& out) { report::write_audit_json(out, record); });
@@ -69,7 +72,6 @@ public:
         try {
             record = measure(log);
         } catch (const InputError& error) {
-            // The report of an earlier audit must not be taken for this one's.
             write({.seed = audit_.seed, .stop_reasons = {error.what()}});
             throw;
         }

@@ -82,7 +82,9 @@ private:
                 throw InputError("--json-file would replace " + input);
             }
         }
-        return report::ReportFile(*json_path_);
+        report::ReportFile file(*json_path_);
+        file.remove_old();
+        return file;
     }
 
     void write_json(std::ostream& out, Verdict verdict, const Comparison& comparison,

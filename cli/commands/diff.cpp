@@ -26,7 +26,7 @@ public:
     }
 
     report::Verdict run(const Invocation& /*invocation*/) override {
-        const std::optional<report::ReportFile> file = checked_json_file();
+        const std::optional<report::ReportFile> file = prepare_json();
         const RunRecord before = selected_from(old_path_);
         const RunRecord after = selected_from(new_path_);
         const report::Diff diff(before, after);
@@ -38,7 +38,7 @@ public:
     }
 
 private:
-    std::optional<report::ReportFile> checked_json_file() const {
+    std::optional<report::ReportFile> prepare_json() const {
         if (!json_path_) {
             return std::nullopt;
         }
@@ -46,6 +46,7 @@ private:
         if (file.replaces(old_path_) || file.replaces(new_path_)) {
             throw InputError("--json-file '" + *json_path_ + "' would replace a report that is compared");
         }
+        file.remove_old();
         return file;
     }
 

@@ -11,6 +11,7 @@
 #include "assay/cli/selection_options.hpp"
 #include "assay/cli/signals.hpp"
 #include "assay/cli/values.hpp"
+#include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/search/explorer.hpp"
@@ -62,10 +63,8 @@ public:
         if (list_tests_) {
             return list_tests(options.seed);
         }
-        // An exploration that cannot start must not leave the reports of an earlier one.
-        outputs_.write_files(
-            outputs_.writer_of({.seed = options.seed, .stop_reasons = {"the exploration did not end"}}, {}));
-        const Plan plan = make_plan(backends_, criteria_, Plan::Purpose::run);
+        outputs_.remove_old_files();
+        const Plan plan = plan_or_report(options.seed);
         search::Drawer drawer(plan.selection, criteria_, options.seed, most_size_);
         search_.artifacts().start(count_.value_or(0));
 
@@ -87,6 +86,15 @@ public:
     }
 
 private:
+    Plan plan_or_report(uint64_t seed) const {
+        try {
+            return make_plan(backends_, criteria_, Plan::Purpose::run);
+        } catch (const InputError& error) {
+            outputs_.write_files(outputs_.writer_of({.seed = seed, .stop_reasons = {error.what()}}, {}));
+            throw;
+        }
+    }
+
     Verdict list_tests(uint64_t seed) const {
         const Plan plan = make_plan(backends_, criteria_, Plan::Purpose::list);
         search::Drawer drawer(plan.selection, criteria_, seed, most_size_);
