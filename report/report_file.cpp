@@ -119,6 +119,8 @@ void ReportFile::fill(const fs::path& file, const std::function<void(std::ostrea
     if (!out) {
         fail(errno);
     }
+    // A driver in this process may have set a locale that groups digits.
+    out.imbue(std::locale::classic());
     errno = 0;
     content(out);
     out.close();
