@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "assay/framework/core/out_of_memory.hpp"
 #include "assay/report/text.hpp"
 
 namespace assay::cli {
@@ -62,7 +63,7 @@ void deliver(const Option& option, const std::vector<std::string>& values) {
             option.take(value);
         } catch (const std::exception& error) {
             const std::string quoted = report::shorten(report::one_line(value), widest_value_quoted);
-            throw InputError(fmt::format("{} '{}': {}", option.name, quoted, error.what()));
+            throw InputError(fmt::format("{} '{}': {}", option.name, quoted, reason_of(error)));
         }
     }
 }

@@ -16,6 +16,7 @@
 #include "assay/cli/signals.hpp"
 #include "assay/framework/core/allocator.hpp"
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/core/out_of_memory.hpp"
 
 namespace assay::cli {
 namespace {
@@ -94,7 +95,7 @@ int run_program(int argc, const char* const* argv) {
     } catch (const Interrupted&) {
         verdict = Verdict::none;
     } catch (const std::exception& error) {
-        notify(error.what());
+        notify(reason_of(error));
     }
     const bool printed = static_cast<bool>(std::cout.flush());
     if (interrupt_signal != 0) {

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/core/out_of_memory.hpp"
 
 namespace assay::formats {
 namespace {
@@ -90,7 +91,7 @@ std::string BundleFolder::add(const std::string& cause, uint64_t least_size,
             lock.lock();
         }
         if (account_.error.empty()) {
-            account_.error = error.what();
+            account_.error = reason_of(error);
         }
     }
     ++(path.empty() ? account_.left_out : account_.kept);

@@ -1,6 +1,7 @@
 #include "assay/framework/runner/attempt.hpp"
 
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/core/out_of_memory.hpp"
 #include "assay/framework/runner/known_results.hpp"
 
 namespace assay {
@@ -38,6 +39,10 @@ void attempt(const Case& which, std::optional<PreparedCase>& prepared, std::uniq
         result.status = lost.timed_out ? Status::timed_out : Status::crashed;
         result.failure_kind = lost.timed_out ? "timed out" : "crashed";
         result.errors.emplace_back(lost.what());
+    } catch (const std::bad_alloc&) {
+        prepared.reset();
+        device.reset();
+        throw OutOfMemory(result.name);
     } catch (const std::exception& error) {
         result.status = Status::failed;
         result.failure_kind = "broken case";

@@ -10,6 +10,7 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/core/out_of_memory.hpp"
 #include "assay/framework/runner/attempt.hpp"
 #include "assay/framework/runner/case_memory.hpp"
 #include "assay/framework/runner/evidence.hpp"
@@ -99,6 +100,14 @@ public:
         }
     }
 
+    /// Smaller cases may still fit, so the run goes on. Only the first case is named.
+    void leave_out(const OutOfMemory& error) {
+        const std::lock_guard lock(mutex_);
+        if (!std::exchange(lacked_memory_, true)) {
+            stop_reasons_.emplace_back(error.what());
+        }
+    }
+
     void finished(uint64_t id, CaseResult result) {
         result.id = id;
         const std::lock_guard lock(reporting_);
@@ -157,6 +166,7 @@ private:
     std::vector<Progress> progress_;
     RunRecord record_;
     std::vector<std::string> stop_reasons_;
+    bool lacked_memory_ = false;
     std::atomic<size_t> next_ = 0;
     std::atomic<bool> is_stopped_ = false;
 };
@@ -176,7 +186,7 @@ public:
         } catch (const Interrupted&) {
             run_.stop(std::string("interrupted by SIG") + sigabbrev_np(interrupt_signal));
         } catch (const std::exception& error) {
-            run_.stop(error.what());
+            run_.stop(reason_of(error));
         }
     }
 
@@ -208,7 +218,11 @@ private:
         for (const uint32_t backend : entry.backends) {
             throw_if_interrupted();
             if (run_.wants(entry, backend) && open(backend)) {
-                run_.finished(run_.selection.id_of(entry, backend), run_case(which, prepared, backend));
+                try {
+                    run_.finished(run_.selection.id_of(entry, backend), run_case(which, prepared, backend));
+                } catch (const OutOfMemory& error) {
+                    run_.leave_out(error);
+                }
                 pause();
             }
         }

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/core/out_of_memory.hpp"
 #include "assay/framework/runner/known_results.hpp"
 
 namespace assay::search {
@@ -38,7 +39,7 @@ public:
         } catch (const Interrupted&) {
             stop(std::string("interrupted by SIG") + sigabbrev_np(interrupt_signal));
         } catch (const std::exception& error) {
-            stop(error.what());
+            stop(reason_of(error));
         }
     }
 

@@ -11,6 +11,7 @@
 #include <system_error>
 #include <thread>
 
+#include "assay/framework/core/out_of_memory.hpp"
 #include "assay/framework/device/timed_device.hpp"
 #include "assay/framework/worker/fault_report.hpp"
 #include "assay/framework/worker/messages.hpp"
@@ -225,7 +226,7 @@ int serve(const DeviceOpener& open) {
         Server(ends, open).answer_until_closed();
         return EXIT_SUCCESS;
     } catch (const std::exception& error) {
-        static_cast<void>(std::fprintf(stderr, "assay-worker: %s\n", error.what()));
+        static_cast<void>(std::fprintf(stderr, "assay-worker: %s\n", reason_of(error)));
         return EXIT_FAILURE;
     }
 }

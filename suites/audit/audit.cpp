@@ -6,6 +6,7 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/core/out_of_memory.hpp"
 #include "assay/suites/audit/measure.hpp"
 
 namespace assay::audit {
@@ -91,7 +92,7 @@ private:
         } catch (const Interrupted&) {
             stop("interrupted");
         } catch (const std::exception& error) {
-            stop(error.what());
+            stop(reason_of(error));
         }
     }
 
