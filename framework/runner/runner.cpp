@@ -10,6 +10,7 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/core/jobs.hpp"
 #include "assay/framework/core/out_of_memory.hpp"
 #include "assay/framework/runner/attempt.hpp"
 #include "assay/framework/runner/case_memory.hpp"
@@ -366,14 +367,7 @@ RunRecord run(const Selection& selection, const std::vector<Backend>& backends, 
     if (shared.jobs < std::min(options.jobs, selection.entries().size())) {
         shared.tell_jobs(shared.jobs);
     }
-    {
-        // This thread is a job too, so that one job stays on the thread that a debugger starts in.
-        std::vector<std::jthread> others;
-        for (size_t job = 1; job < shared.jobs; ++job) {
-            others.emplace_back([&shared] { Job(shared).work(); });
-        }
-        Job(shared).work();
-    }
+    run_jobs(shared.jobs, [&shared] { Job(shared).work(); });
     RunRecord record = shared.record();
     record.seconds += Seconds(Clock::now() - start).count();
     return record;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <thread>
 
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/core/jobs.hpp"
 #include "assay/framework/core/out_of_memory.hpp"
 #include "assay/framework/runner/known_results.hpp"
 
@@ -121,13 +121,7 @@ private:
 Exploration explore(Drawer& drawer, const std::vector<Backend>& backends, const RunOptions& run_options,
                     const ExploreOptions& options) {
     Explorer explorer(drawer, backends, run_options, options);
-    {
-        std::vector<std::jthread> others;
-        for (size_t job = 1; job < std::min(run_options.jobs, options.count); ++job) {
-            others.emplace_back([&explorer] { explorer.work(); });
-        }
-        explorer.work();
-    }
+    run_jobs(std::min(run_options.jobs, options.count), [&explorer] { explorer.work(); });
     return explorer.result();
 }
 

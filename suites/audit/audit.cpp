@@ -2,10 +2,10 @@
 
 #include <atomic>
 #include <mutex>
-#include <thread>
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/core/jobs.hpp"
 #include "assay/framework/core/out_of_memory.hpp"
 #include "assay/suites/audit/measure.hpp"
 
@@ -66,13 +66,7 @@ public:
     }
 
     void run(AuditRecord& record) {
-        {
-            std::vector<std::jthread> others;
-            for (size_t job = 1; job < std::min(options_.jobs, results_.size()); ++job) {
-                others.emplace_back([this] { work(); });
-            }
-            work();
-        }
+        run_jobs(std::min(options_.jobs, results_.size()), [this] { work(); });
         for (std::optional<SubjectResult>& result : results_) {
             if (result) {
                 record.subjects.push_back(std::move(*result));

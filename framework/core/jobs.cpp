@@ -1,0 +1,30 @@
+#include "assay/framework/core/jobs.hpp"
+
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace assay {
+namespace {
+
+bool add_thread(std::vector<std::jthread>& threads, const std::function<void()>& work) {
+    try {
+        threads.emplace_back(std::cref(work));
+        return true;
+    } catch (const std::system_error&) {
+        return false;
+    } catch (const std::bad_alloc&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+void run_jobs(size_t count, const std::function<void()>& work) {
+    std::vector<std::jthread> others;
+    while (others.size() + 1 < count && add_thread(others, work)) {
+    }
+    work();
+}
+
+}  // namespace assay
