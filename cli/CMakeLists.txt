@@ -1,12 +1,13 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt REQUIRED)
-assay_registering_library(assay_cli USES assay_framework assay_report PRIVATE assay_audit assay_formats CLI11::CLI11 fmt::fmt)
+assay_registering_library(assay_cli WITHOUT memory USES assay_framework assay_report
+                          PRIVATE assay_audit assay_formats CLI11::CLI11 fmt::fmt)
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to compile and need not be fast. But the linker gives the whole program this file's copies of
 # std::string's functions, so -O0 would slow everything.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-add_executable(assay main.cpp)
+add_executable(assay main.cpp memory/capacity.cpp memory/checked_new.cpp)
 target_link_libraries(assay PRIVATE assay_cli assay_reference assay_suites)
 
 # Makes `target` depend on all that `folder` and its subfolders build by default.
