@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/operator/effort.hpp"
 
 namespace assay::graph {
 namespace {
@@ -51,6 +52,7 @@ Call describe(const Node& node) {
         Operand& output = call.operands[node.inputs.size() + i];
         output.shape = within_limits(output.role, shapes[i]);
     }
+    require_modest_effort(specification, call);
     return call;
 }
 

@@ -1,6 +1,7 @@
 #include "assay/framework/suite/call_of.hpp"
 
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/operator/effort.hpp"
 #include "assay/framework/suite/fit.hpp"
 
 namespace assay {
@@ -72,6 +73,11 @@ void check_validity(const Case& which, const Call& call) {
             throw InputError(output.role + " cannot overwrite " + input->role +
                              ", whose shape or type differs");
         }
+    }
+    try {
+        require_modest_effort(which.specification(), call);
+    } catch (const Refusal& excess) {
+        throw InputError(excess.what());
     }
 }
 

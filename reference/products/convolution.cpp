@@ -1,4 +1,5 @@
 // The three convolutions. Each group is a matrix product of its windows and its filters.
+#include "assay/framework/operator/effort.hpp"
 #include "assay/reference/common/activation.hpp"
 #include "assay/reference/common/layout.hpp"
 #include "assay/reference/common/outputs.hpp"
@@ -26,6 +27,9 @@ std::vector<Shape> shapes(const Call& call) {
     require_depth(input, geometry.depth());
     require_bias(call, geometry.outputs());
     Activation(call).require_fusable(call["output"]);
+    require_few_terms({geometry.images, geometry.axes[0].output, geometry.axes[1].output,
+                       geometry.filter.groups, geometry.depth()},
+                      "terms in all its windows");
     return {geometry.output_shape()};
 }
 

@@ -1,3 +1,4 @@
+#include "assay/framework/operator/effort.hpp"
 #include "assay/reference/common/layout.hpp"
 #include "assay/reference/reductions/folds.hpp"
 #include "assay/reference/reductions/line_fills.hpp"
@@ -15,10 +16,12 @@ std::vector<Shape> shapes(const Call& call) {
     require_type(call["input"], types);
     require_one_type(call);
     require(call["input"].shape.size() == 4, "input must have rank 4");
-    has_channels_first(call);
+    const int64_t channels = call["input"].shape[has_channels_first(call) ? 1 : 3];
     require(call.integer("size") >= 1 && call.integer("size") <= 4096, "size must be from 1 to 4096");
     require(call.real("alpha") >= 0 && call.real("beta") >= 0, "alpha and beta must not be negative");
     require(call.real("bias") > 0, "bias must be positive");
+    require_few_terms({call["input"].count(), std::min(call.integer("size"), channels)},
+                      "terms in all its windows");
     return {call["input"].shape};
 }
 

@@ -1,3 +1,4 @@
+#include "assay/framework/operator/effort.hpp"
 #include "assay/framework/operator/specification.hpp"
 #include "assay/reference/common/broadcast.hpp"
 #include "assay/reference/products/product_bound.hpp"
@@ -43,6 +44,7 @@ std::vector<Shape> shapes(const Call& call) {
                     std::equal(mask->shape.rbegin(), mask->shape.rend(), scores.rbegin(), fits),
                 "mask must broadcast to " + to_string(scores));
     }
+    require_few_terms(shape_of_scores(call), "scores");
     return {{query[0], query[1], query[2], value[3]}};
 }
 

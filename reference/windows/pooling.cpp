@@ -1,3 +1,4 @@
+#include "assay/framework/operator/effort.hpp"
 #include "assay/reference/common/layout.hpp"
 #include "assay/reference/reductions/folds.hpp"
 #include "assay/reference/windows/images.hpp"
@@ -59,8 +60,11 @@ Axis axis_of(const Call& call, size_t index) {
 
 std::vector<Shape> shapes(const Call& call) {
     require(call.word("operation") != "l2" || is_float(call["input"].type), "l2 pooling takes only floats");
-    const int64_t height = axis_of(call, 0).output;
-    return {resized_image(call, height, axis_of(call, 1).output)};
+    const Axis down = axis_of(call, 0);
+    const Axis across = axis_of(call, 1);
+    const Shape output = resized_image(call, down.output, across.output);
+    require_few_terms({element_count(output), down.kernel, across.kernel}, "terms in all its windows");
+    return {output};
 }
 
 // The sum may be divided, or each term. A power of two divides exactly, and two terms have only one order, so
