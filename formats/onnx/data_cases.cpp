@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int deepest = 3;
+constexpr int deepest = 8;
 constexpr std::string_view set_prefix = "test_data_set_";
 
 /// That of ONNX's own test runner, which adds the two limits where we take the larger.
@@ -31,6 +31,21 @@ std::vector<fs::path> subfolders(const fs::path& folder) {
     }
     std::ranges::sort(found);
     return found;
+}
+
+/// Data from a stranger must not make us read, and print, any file of the user's.
+void check_links(const fs::path& folder) {
+    try {
+        const fs::path root = fs::canonical(folder);
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+            if (entry.is_symlink() && !fs::canonical(entry).string().starts_with((root / "").string())) {
+                throw InputError(entry.path().string() + ": this link leads outside " + folder.string());
+            }
+        }
+    } catch (const fs::filesystem_error& error) {
+        throw InputError((error.path1().empty() ? folder : error.path1()).string() +
+                         ": cannot be read: " + error.code().message());
+    }
 }
 
 Data read_numbered(const fs::path& set, const std::string& kind, size_t index, const Declaration& declared) {
@@ -102,6 +117,9 @@ void add_folder(Suite& suite, const fs::path& folder, const fs::path& relative, 
                      inner);
         } else if (depth < deepest) {
             add_folder(suite, inner, relative / inner.filename(), depth + 1);
+        } else {
+            throw InputError(inner.string() + ": test data may be at most " + std::to_string(deepest) +
+                             " folders deep");
         }
     }
 }
@@ -109,6 +127,7 @@ void add_folder(Suite& suite, const fs::path& folder, const fs::path& relative, 
 }  // namespace
 
 std::vector<TestPtr> data_cases(const std::string& folder) {
+    check_links(folder);
     std::vector<TestPtr> tests;
     Suite suite(std::make_shared<const Fixture>(Fixture{"Onnx"}), tests);
     add_folder(suite, folder, {}, 0);

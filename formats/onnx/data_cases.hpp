@@ -5,7 +5,7 @@
 
 namespace assay::formats::onnx {
 
-/// One test for each folder test_data_set_N beside a model.onnx, in `folder` or up to three levels below it.
+/// One test for each folder test_data_set_N beside a model.onnx, in `folder` or below it.
 /// Those that assay cannot express are disabled, with the reason. Throws InputError and Interrupted.
 std::vector<TestPtr> data_cases(const std::string& folder);
 
