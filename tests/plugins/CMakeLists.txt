@@ -20,6 +20,7 @@ endif()
 
 test_plugin(timed timed.c)
 test_plugin(timed_host timed.c ON_HOST)
+test_plugin(set_locale set_locale.cpp)
 
 test_plugin(minimal minimal.c)
 test_plugin(no_entry minimal.c assay_plugin=misnamed_entry)

@@ -1,0 +1,3 @@
+assay_test(USES assay_core assay_test_support NEEDS assay_product test_plugin_faulty test_plugin_set_locale)
+assay_test_uses_program(faults_test)
+target_compile_definitions(faults_test PRIVATE HAS_ONNX=$<TARGET_EXISTS:assay_onnx_messages>)
