@@ -131,9 +131,9 @@ private:
                 throw InputError(fmt::format("a report would replace '{}'", path));
             }
         }
+        json_->remove_old();
     }
 
-    /// Or the times of an earlier run would be taken for this one's.
     Plan plan_or_report(uint64_t seed) const {
         try {
             return make_plan(backends_, criteria_, Plan::Purpose::run);

@@ -222,6 +222,7 @@ private:
                 try {
                     run_.finished(run_.selection.id_of(entry, backend), run_case(which, prepared, backend));
                 } catch (const OutOfMemory& error) {
+                    slots_[backend].device.reset();
                     run_.leave_out(error);
                 }
                 pause();
