@@ -7,7 +7,7 @@ set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS ASSAY_VER
 # std::string's functions, so -O0 would slow everything.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-add_executable(assay main.cpp memory/capacity.cpp memory/checked_new.cpp)
+add_executable(assay main.cpp memory/checked_new.cpp)
 target_link_libraries(assay PRIVATE assay_cli assay_reference assay_suites)
 
 # Makes `target` depend on all that `folder` and its subfolders build by default.

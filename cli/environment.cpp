@@ -8,6 +8,18 @@
 #include <fstream>
 
 namespace assay::cli {
+namespace {
+
+/// The least of a control group and those above it. A container may see only the topmost.
+uint64_t limit_of_group(const std::string& root, const std::string& group, const char* file) {
+    uint64_t own = 0;
+    if (!(std::ifstream(root + group + "/" + file) >> own)) {
+        own = UINT64_MAX;
+    }
+    return group.empty() ? own : std::min(own, limit_of_group(root, group.substr(0, group.rfind('/')), file));
+}
+
+}  // namespace
 
 std::string environment(const char* name) {
     const char* value = std::getenv(name);
@@ -29,9 +41,13 @@ bool colors_by_default() {
 
 uint64_t usable_memory() {
     uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-    for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-        if (uint64_t limit = 0; std::ifstream(path) >> limit) {
-            bytes = std::min(bytes, limit);
+    std::ifstream groups("/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        const std::string group = line.substr(std::min(line.find('/'), line.size()));
+        if (line.starts_with("0::")) {
+            bytes = std::min(bytes, limit_of_group("/sys/fs/cgroup", group, "memory.max"));
+        } else if (line.find(":memory:") != std::string::npos) {
+            bytes = std::min(bytes, limit_of_group("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"));
         }
     }
     return bytes;

@@ -42,9 +42,8 @@ TEST_F(Memory, NorIsOneThatTheKernelWouldKillUsFor) {
     if (!has_own_mounts()) {
         GTEST_SKIP() << "it needs a mount namespace";
     }
-    const auto with_stand_ins = [&](const std::string& total, const std::string& groups,
-                                    const std::string& files) {
-        folder_.write("meminfo", "MemTotal: " + total + " kB\nSwapTotal: 0 kB\n");
+    const auto with_stand_ins = [&](const std::string& groups, const std::string& files) {
+        folder_.write("meminfo", "SwapTotal: 0 kB\n");
         folder_.write("cgroup", groups);
         // Should the check fail, the machine is spared and the CPU time runs out.
         return with_own_mounts(
@@ -54,12 +53,10 @@ TEST_F(Memory, NorIsOneThatTheKernelWouldKillUsFor) {
                 files + R"(; ulimit -c 0 -t 2; exec "$@")",
             large_and_small());
     };
-    const std::string plenty = "999000000";
-    expect_only_the_large_one_missing(with_stand_ins("200000", "0::/\n", "true"));
     expect_only_the_large_one_missing(
-        with_stand_ins(plenty, "0::/a/b\n", "echo max > a/b/memory.max; echo 200000000 > a/memory.max"));
+        with_stand_ins("0::/a/b\n", "echo max > a/b/memory.max; echo 200000000 > a/memory.max"));
     expect_only_the_large_one_missing(
-        with_stand_ins(plenty, "4:memory:/hidden\n", "echo 200000000 > memory/memory.limit_in_bytes"));
+        with_stand_ins("4:memory:/hidden\n", "echo 200000000 > memory/memory.limit_in_bytes"));
 }
 
 TEST_F(Memory, OtherCommandsSaySoToo) {
