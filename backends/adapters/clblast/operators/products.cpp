@@ -22,6 +22,33 @@ Matrix matrix_of(Routines& routines, const Tensor& tensor, int first_column_axis
     return {routines.dense<T>({tensor}), columns};
 }
 
+/// A large GEMM needs a temporary buffer. Allocating one in each call, as CLBlast would, can double its time.
+template <class T>
+Routines::Routine gemm_of(std::array<int64_t, 3> sizes, std::array<Transpose, 2> transposes, T alpha,
+                          Matrix a, Matrix b, T beta, Matrix c) {
+    return [=, temporary = std::make_shared<cl::BufferHandle>()](cl_command_queue* queue) {
+        const auto [m, n, k] = sizes;
+        if (*temporary == nullptr) {
+            size_t bytes = 0;
+            const clblast::StatusCode status = clblast::GemmTempBufferSize<T>(
+                clblast::Layout::kRowMajor, transposes[0], transposes[1], m, n, k, a.place.offset,
+                a.row_stride, b.place.offset, b.row_stride, c.place.offset, c.row_stride, queue, bytes);
+            if (status != clblast::StatusCode::kSuccess) {
+                return status;
+            }
+            auto* context = cl::query<cl_context>("clGetCommandQueueInfo", clGetCommandQueueInfo, *queue,
+                                                  cl_command_queue_info{CL_QUEUE_CONTEXT});
+            *temporary = cl::create<cl::BufferHandle>("clCreateBuffer", clCreateBuffer, context,
+                                                      cl_mem_flags{CL_MEM_READ_WRITE},
+                                                      std::max<size_t>(bytes, 1), nullptr);
+        }
+        return clblast::Gemm(clblast::Layout::kRowMajor, transposes[0], transposes[1], m, n, k, alpha,
+                             a.place.buffer, a.place.offset, a.row_stride, b.place.buffer, b.place.offset,
+                             b.row_stride, beta, c.place.buffer, c.place.offset, c.row_stride, queue, nullptr,
+                             temporary->get());
+    };
+}
+
 /// One row is a GEMV, and more are a GEMM. Either adds to the bias, which is first copied into each row.
 template <class T>
 void define(Routines& routines, const FullyConnected& plan) {
@@ -35,17 +62,17 @@ void define(Routines& routines, const FullyConnected& plan) {
     const T alpha = scalar<T>(1);
     const T beta = scalar<T>(plan.bias ? 1 : 0);
     const bool n_by_k = plan.weights_n_axis == 0;
+    if (plan.m > 1) {
+        routines.add(gemm_of<T>({plan.m, plan.n, plan.k},
+                                {Transpose::kNo, n_by_k ? Transpose::kYes : Transpose::kNo}, alpha, a, b,
+                                beta, c));
+        return;
+    }
     routines.add([=](cl_command_queue* queue) {
-        if (plan.m == 1) {
-            return clblast::Gemv(clblast::Layout::kRowMajor, n_by_k ? Transpose::kNo : Transpose::kYes,
-                                 plan.weights.size(0), plan.weights.size(1), alpha, b.place.buffer,
-                                 b.place.offset, b.row_stride, a.place.buffer, a.place.offset, 1, beta,
-                                 c.place.buffer, c.place.offset, 1, queue);
-        }
-        return clblast::Gemm(clblast::Layout::kRowMajor, Transpose::kNo,
-                             n_by_k ? Transpose::kYes : Transpose::kNo, plan.m, plan.n, plan.k, alpha,
-                             a.place.buffer, a.place.offset, a.row_stride, b.place.buffer, b.place.offset,
-                             b.row_stride, beta, c.place.buffer, c.place.offset, c.row_stride, queue);
+        return clblast::Gemv(clblast::Layout::kRowMajor, n_by_k ? Transpose::kNo : Transpose::kYes,
+                             plan.weights.size(0), plan.weights.size(1), alpha, b.place.buffer,
+                             b.place.offset, b.row_stride, a.place.buffer, a.place.offset, 1, beta,
+                             c.place.buffer, c.place.offset, 1, queue);
     });
 }
 
@@ -102,12 +129,14 @@ void multiply(Routines& routines, const MatrixProduct& plan, const Call& call, f
     }
     const std::vector<T> alphas(c.offsets.size(), scalar<T>(alpha));
     const std::vector<T> betas(c.offsets.size(), scalar<T>(plan.bias ? beta : 0));
-    routines.add([=, k = plan.left.columns](cl_command_queue* queue) {
-        if (alphas.size() == 1) {
-            return clblast::Gemm(clblast::Layout::kRowMajor, a.transpose, b.transpose, m, n, k, alphas[0],
-                                 a.buffer, a.offsets[0], a.row_stride, b.buffer, b.offsets[0], b.row_stride,
-                                 betas[0], c.buffer, c.offsets[0], n, queue);
-        }
+    const int64_t k = plan.left.columns;
+    if (alphas.size() == 1) {
+        const auto only = [](const Stack& x) { return Matrix{{x.buffer, x.offsets[0]}, x.row_stride}; };
+        routines.add(gemm_of<T>({m, n, k}, {a.transpose, b.transpose}, alphas[0], only(a), only(b), betas[0],
+                                {only(c).place, n}));
+        return;
+    }
+    routines.add([=](cl_command_queue* queue) {
         return clblast::GemmBatched(clblast::Layout::kRowMajor, a.transpose, b.transpose, m, n, k,
                                     alphas.data(), a.buffer, a.offsets.data(), a.row_stride, b.buffer,
                                     b.offsets.data(), b.row_stride, betas.data(), c.buffer, c.offsets.data(),
