@@ -52,6 +52,9 @@ T query(const char* name, auto function, auto... arguments) {
     return answer;
 }
 
+/// How long a finished command ran on the device. Its queue must have profiling.
+double seconds_of(const EventHandle& event);
+
 template <class T>
 T device_info(cl_device_id device, cl_device_info what) {
     return query<T>("clGetDeviceInfo", clGetDeviceInfo, device, what);

@@ -59,6 +59,20 @@ void Context::read(const BufferHandle& buffer, size_t bytes, void* to) const {
           "clEnqueueReadBuffer");
 }
 
+EventHandle Context::launch(cl_kernel kernel, const Range& global, const Range& local) const {
+    const cl_uint dimensions = global[2] > 1 ? 3 : global[1] > 1 ? 2 : 1;
+    cl_event event = nullptr;
+    const cl_int status = clEnqueueNDRangeKernel(queue(), kernel, dimensions, nullptr, global.data(),
+                                                 local[0] == 0 ? nullptr : local.data(), 0, nullptr, &event);
+    if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES) {
+        if (const size_t most = group_limit(kernel); local[0] * local[1] * local[2] > most) {
+            throw plugin::Unsupported("the driver limits this kernel to groups of " + std::to_string(most));
+        }
+    }
+    check(status, "clEnqueueNDRangeKernel");
+    return EventHandle(event);
+}
+
 void Context::finish(const std::vector<EventHandle>& launches) const {
     check(clFinish(queue()), "clFinish");
     // clFinish need not report a kernel that ended abnormally.
@@ -87,6 +101,11 @@ const Program& Context::program(const gpu::Kernel& kernel) {
     return found != programs_.end() ? found->second : programs_.emplace(variant, build(kernel)).first->second;
 }
 
+size_t Context::group_limit(cl_kernel kernel) const {
+    return query<size_t>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, kernel, device_,
+                         cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
+}
+
 Program Context::build(const gpu::Kernel& kernel) const {
     const auto language = device_info<std::string>(device_, CL_DEVICE_OPENCL_C_VERSION);
     if (language.starts_with("OpenCL C 1.0") || language.starts_with("OpenCL C 1.1")) {
@@ -94,6 +113,9 @@ Program Context::build(const gpu::Kernel& kernel) const {
     }
     Program program{source_of(kernel)};
     program.handle = build(kernel.name, program.source, "");
+    const auto handle =
+        create<KernelHandle>("clCreateKernel", clCreateKernel, program.handle.get(), kernel.name.c_str());
+    program.group_size = static_cast<int64_t>(group_limit(handle.get()));
     return program;
 }
 

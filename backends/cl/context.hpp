@@ -4,9 +4,13 @@
 
 namespace assay::backends::cl {
 
+using Range = std::array<size_t, 3>;
+
 struct Program {
     std::string source;
     ProgramHandle handle;
+    /// The largest work group that the driver promises its kernel.
+    int64_t group_size = 0;
 };
 
 /// An open device, with one queue that runs in order.
@@ -19,6 +23,9 @@ public:
     BufferHandle allocate(size_t bytes) const;
     void write(const BufferHandle& buffer, size_t bytes, const void* from) const;
     void read(const BufferHandle& buffer, size_t bytes, void* to) const;
+    /// A `local` of zeros leaves the size to the driver. One beyond the kernel's own limit is tried, since
+    /// rusticl 22.3 answers 32 and runs larger groups. Its refusal throws plugin::Unsupported.
+    EventHandle launch(cl_kernel kernel, const Range& global, const Range& local) const;
     /// Waits for all that is queued, and throws if one of these launches ended abnormally.
     void finish(const std::vector<EventHandle>& launches) const;
     /// Builds each variant once. Its parameters are the tensors' buffers and then the values, in order.
@@ -27,6 +34,7 @@ public:
     cl_program program(const std::string& source, const std::string& options);
 
 private:
+    size_t group_limit(cl_kernel kernel) const;
     Program build(const gpu::Kernel& kernel) const;
     ProgramHandle build(const std::string& name, const std::string& source, const std::string& options) const;
 

@@ -77,15 +77,26 @@ std::string profile_of(cl_device_id device) {
            ((config & CL_FP_INF_NAN) == 0 ? " non_finite=open" : "");
 }
 
+std::vector<size_t> item_sizes_of(cl_device_id device) {
+    std::vector<size_t> sizes(std::max(device_info<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS), 3U));
+    check(clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizes.size() * sizeof(size_t), sizes.data(),
+                          nullptr),
+          "clGetDeviceInfo");
+    return sizes;
+}
+
 gpu::Limits limits_of(cl_device_id device) {
-    const auto group_size = static_cast<int64_t>(device_info<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+    const auto group_size = static_cast<int64_t>(
+        std::min(device_info<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), item_sizes_of(device)[0]));
     // A pointer, four strides and three scalars, with padding.
     constexpr size_t bytes_per_tensor = 64;
     return {.buffer_bytes = static_cast<int64_t>(device_info<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
-            .groups = std::numeric_limits<int32_t>::max() / group_size,
+            .memory_bytes = static_cast<int64_t>(device_info<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE)),
+            .groups = std::numeric_limits<int32_t>::max() / std::max<int64_t>(group_size, 1),
             .group_size = group_size,
             .tensors = static_cast<int64_t>(device_info<size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE) /
-                                            bytes_per_tensor)};
+                                            bytes_per_tensor),
+            .local_bytes = static_cast<int64_t>(device_info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE))};
 }
 
 }  // namespace assay::backends::cl

@@ -22,6 +22,8 @@ std::string platform_text(cl_platform_id platform, cl_platform_info what);
 std::string driver_of(const Place& place);
 /// The precision profile that its specification allows the device.
 std::string profile_of(cl_device_id device);
+/// The most items of a work group along each axis, of which there are at least three.
+std::vector<size_t> item_sizes_of(cl_device_id device);
 gpu::Limits limits_of(cl_device_id device);
 
 }  // namespace assay::backends::cl

@@ -3,10 +3,6 @@
 namespace assay::backends::cl {
 namespace {
 
-cl_ulong nanoseconds(const EventHandle& event, cl_profiling_info moment) {
-    return query<cl_ulong>("clGetEventProfilingInfo", clGetEventProfilingInfo, event.get(), moment);
-}
-
 class Operation final : public plugin::DeviceOperation {
 public:
     Operation(Context& context, gpu::Job job) : context_(context), job_(std::move(job)) {
@@ -22,6 +18,9 @@ public:
                               create<KernelHandle>("clCreateKernel", clCreateKernel, program.handle.get(),
                                                    launch.kernel.name.c_str())});
             set_arguments(steps_.back().kernel.get(), launch.kernel);
+            if (launch.kernel.group_size > program.group_size) {
+                try_one_group(steps_.back());
+            }
         }
     }
 
@@ -36,25 +35,19 @@ public:
     void run() override {
         events_.clear();
         for (const Step& step : steps_) {
-            // CL_KERNEL_WORK_GROUP_SIZE is not asked: rusticl 22.3 answers 32, and runs larger groups.
             const auto group_size = static_cast<size_t>(step.launch->kernel.group_size);
             const size_t items = static_cast<size_t>(step.launch->groups) * group_size;
-            cl_event event = nullptr;
-            check(clEnqueueNDRangeKernel(context_.queue(), step.kernel.get(), 1, nullptr, &items, &group_size,
-                                         0, nullptr, &event),
-                  "clEnqueueNDRangeKernel");
-            events_.emplace_back(event);
+            events_.push_back(context_.launch(step.kernel.get(), {items, 1, 1}, {group_size, 1, 1}));
         }
         context_.finish(events_);
     }
 
     double device_seconds() override {
-        cl_ulong total = 0;
+        double total = 0;
         for (const EventHandle& event : events_) {
-            total +=
-                nanoseconds(event, CL_PROFILING_COMMAND_END) - nanoseconds(event, CL_PROFILING_COMMAND_START);
+            total += seconds_of(event);
         }
-        return total == 0 ? -1 : static_cast<double>(total) * 1e-9;
+        return total > 0 ? total : -1;
     }
 
     std::vector<plugin::KernelLaunch> kernels() const override {
@@ -70,6 +63,13 @@ private:
         const Program* program;
         KernelHandle kernel;
     };
+
+    /// A refusal skips the case now, and would fail it in `run`. The tensors are uploaded later.
+    void try_one_group(const Step& step) const {
+        const Range group{static_cast<size_t>(step.launch->kernel.group_size), 1, 1};
+        context_.launch(step.kernel.get(), group, group);
+        context_.finish({});
+    }
 
     void set_arguments(cl_kernel handle, const gpu::Kernel& kernel) const {
         cl_uint position = 0;

@@ -21,13 +21,29 @@ public:
     static std::vector<std::string> names() { return gpu::names_of(find_devices().candidates); }
 
     std::unique_ptr<plugin::DeviceOperation> configure(const Call& call) {
-        return make_operation(*context_, plan(call));
+        return make_operation(*context_, fitting_plan(call));
     }
 
     gpu::Properties properties() const { return properties_of(place_); }
     void run(const gpu::Script& script) { run_script(*context_, script); }
 
 private:
+    /// Only a built kernel tells how large its groups may be. If one is too large, a lighter kernel may do.
+    gpu::Job fitting_plan(const Call& call) {
+        for (gpu::Limits fitted = limits();;) {
+            gpu::Job job(call, fitted);
+            for (const gpu::Launch& launch : job.launches()) {
+                if (const int64_t most = context_->program(launch.kernel).group_size;
+                    most < launch.kernel.group_size) {
+                    fitted.heavy_group_size = std::min(fitted.heavy_group_size, most);
+                }
+            }
+            if (fitted.heavy_group_size == job.limits().heavy_group_size) {
+                return job;
+            }
+        }
+    }
+
     Place place_;
     std::unique_ptr<Context> context_;
 };

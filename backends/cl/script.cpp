@@ -29,17 +29,8 @@ public:
         for (cl_uint position = 0; position < launch.argument_count; ++position) {
             check(set_argument(kernel, position, launch.arguments[position]), "clSetKernelArg");
         }
-        const size_t* global = launch.global_size;
-        const size_t* local = launch.local_size;
-        const cl_uint dimensions = global[2] > 1 ? 3 : global[1] > 1 ? 2 : 1;
-        cl_event event = nullptr;
-        const cl_int status = clEnqueueNDRangeKernel(context_.queue(), kernel, dimensions, nullptr, global,
-                                                     local[0] == 0 ? nullptr : local, 0, nullptr, &event);
-        if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES) {
-            allow_refusal(kernel, local[0] * local[1] * local[2]);
-        }
-        check(status, "clEnqueueNDRangeKernel");
-        events_.emplace_back(event);
+        events_.push_back(
+            context_.launch(kernel, std::to_array(launch.global_size), std::to_array(launch.local_size)));
     }
 
     void finish(const gpu::Script& script) const {
@@ -70,16 +61,6 @@ private:
                          .get();
         }
         return clSetKernelArg(kernel, position, sizeof(cl_mem), &buffer);
-    }
-
-    /// A kernel may have a lower limit than its device.
-    void allow_refusal(cl_kernel kernel, size_t group_size) const {
-        const auto most =
-            query<size_t>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, kernel, context_.device(),
-                          cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
-        if (group_size > most) {
-            throw plugin::Unsupported("the driver limits this kernel to groups of " + std::to_string(most));
-        }
     }
 
     Context& context_;
@@ -115,7 +96,7 @@ gpu::Properties properties_of(const Place& place) {
     add("CL_DEVICE_LOCAL_MEM_SIZE", CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong());
     add("CL_DEVICE_MAX_MEM_ALLOC_SIZE", CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong());
     add("CL_DEVICE_MEM_BASE_ADDR_ALIGN", CL_DEVICE_MEM_BASE_ADDR_ALIGN, cl_uint());
-    const auto sizes = device_info<std::array<size_t, 3>>(place.device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+    const std::vector<size_t> sizes = item_sizes_of(place.device);
     for (size_t axis = 0; axis < sizes.size(); ++axis) {
         all.emplace_back("CL_DEVICE_MAX_WORK_ITEM_SIZES[" + std::to_string(axis) + "]",
                          std::to_string(sizes[axis]));

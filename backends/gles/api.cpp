@@ -1,5 +1,6 @@
 #include "assay/backends/gles/api.hpp"
 
+#include <array>
 #include <sstream>
 #include <stdexcept>
 
@@ -14,10 +15,25 @@ void check(const char* doing) {
     // flag again and again.
     for (int kinds = 0; kinds < 8 && glGetError() != GL_NO_ERROR; ++kinds) {
     }
-    std::ostringstream message;
-    message << "GLES failed with error 0x" << std::hex << error
-            << (error == GL_OUT_OF_MEMORY ? " (GL_OUT_OF_MEMORY)" : "") << " while " << doing;
-    throw std::runtime_error(message.str());
+    constexpr std::array names{"GL_INVALID_ENUM",
+                               "GL_INVALID_VALUE",
+                               "GL_INVALID_OPERATION",
+                               "GL_STACK_OVERFLOW",
+                               "GL_STACK_UNDERFLOW",
+                               "GL_OUT_OF_MEMORY",
+                               "GL_INVALID_FRAMEBUFFER_OPERATION",
+                               "GL_CONTEXT_LOST"};
+    throw std::runtime_error("GLES failed with " + error_text(error, GL_INVALID_ENUM, names) + " while " +
+                             doing);
+}
+
+std::string error_text(GLuint error, GLuint first, std::span<const char* const> names) {
+    std::ostringstream words;
+    words << "error 0x" << std::hex << error;
+    if (error >= first && error - first < names.size()) {
+        words << " (" << names[error - first] << ")";
+    }
+    return words.str();
 }
 
 std::string text(GLenum what) {

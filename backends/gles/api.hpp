@@ -4,6 +4,7 @@
 
 #include <GLES3/gl31.h>
 
+#include <span>
 #include <string>
 #include <utility>
 
@@ -11,6 +12,9 @@ namespace assay::backends::gles {
 
 /// Throws if a call has failed since the last check. `doing` completes "failed while ...".
 void check(const char* doing);
+
+/// The number of an error, and its name if `names`, which count from `first`, has it.
+std::string error_text(GLuint error, GLuint first, std::span<const char* const> names);
 
 std::string text(GLenum what);
 GLint64 limit(GLenum what);

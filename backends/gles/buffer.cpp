@@ -16,10 +16,10 @@ GLuint new_name() {
 
 }  // namespace
 
-Buffer::Buffer(size_t bytes)
+Buffer::Buffer(size_t bytes, int64_t unit)
     : object_(new_name(), [](GLuint id) { glDeleteBuffers(1, &id); }), size_(static_cast<GLsizeiptr>(bytes)) {
     glBindBuffer(storage, get());
-    glBufferData(storage, (size_ + 3) / 4 * 4, nullptr, GL_DYNAMIC_COPY);
+    glBufferData(storage, (size_ + unit - 1) / unit * unit, nullptr, GL_DYNAMIC_COPY);
     check("allocating a buffer");
 }
 

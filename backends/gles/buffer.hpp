@@ -4,10 +4,13 @@
 
 namespace assay::backends::gles {
 
-/// A storage buffer. It is rounded up to whole words, which is what shaders see.
+/// A block of vectors must be given room for at least one, even if no invocation reads it.
+constexpr int64_t vector_bytes = 16;
+
+/// A storage buffer. It is rounded up to whole units, which is what shaders see.
 class Buffer {
 public:
-    explicit Buffer(size_t bytes);
+    explicit Buffer(size_t bytes, int64_t unit = 4);
 
     GLuint get() const { return object_.get(); }
     /// Each copies the size that was asked for.

@@ -2,18 +2,22 @@
 
 #include <EGL/eglext.h>
 
-#include <sstream>
-
-#include "assay/backends/gles/api.hpp"
+#include "assay/backends/gles/buffer.hpp"
 
 namespace assay::backends::gles {
 namespace {
 
+/// From EGL_SUCCESS, in the order of their numbers.
+constexpr std::array egl_errors{"EGL_SUCCESS",       "EGL_NOT_INITIALIZED",     "EGL_BAD_ACCESS",
+                                "EGL_BAD_ALLOC",     "EGL_BAD_ATTRIBUTE",       "EGL_BAD_CONFIG",
+                                "EGL_BAD_CONTEXT",   "EGL_BAD_CURRENT_SURFACE", "EGL_BAD_DISPLAY",
+                                "EGL_BAD_MATCH",     "EGL_BAD_NATIVE_PIXMAP",   "EGL_BAD_NATIVE_WINDOW",
+                                "EGL_BAD_PARAMETER", "EGL_BAD_SURFACE",         "EGL_CONTEXT_LOST"};
+
 void check_egl(bool succeeded, const char* function) {
     if (!succeeded) {
-        std::ostringstream message;
-        message << function << " failed with error 0x" << std::hex << eglGetError();
-        throw std::runtime_error(message.str());
+        throw std::runtime_error(std::string(function) + " failed with " +
+                                 error_text(eglGetError(), EGL_SUCCESS, egl_errors));
     }
 }
 
@@ -119,12 +123,17 @@ const Devices& find_devices() {
 }
 
 gpu::Limits current_limits() {
-    return {.buffer_bytes = limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE) / 4 * 4,
-            .groups = limit(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 0),
-            .group_size = std::min<int64_t>(limit(GL_MAX_COMPUTE_WORK_GROUP_SIZE, 0),
-                                            limit(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS)),
-            .tensors = std::min(limit(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
-                                limit(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS))};
+    return {
+        .buffer_bytes = limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE) / vector_bytes * vector_bytes,
+        .groups = limit(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 0),
+        .group_size = std::min<int64_t>(limit(GL_MAX_COMPUTE_WORK_GROUP_SIZE, 0),
+                                        limit(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS)),
+        .tensors = std::min(
+            {limit(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS), limit(GL_MAX_COMBINED_SHADER_STORAGE_BLOCKS),
+             limit(GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES), limit(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS)}),
+        .local_bytes = limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE),
+        // On NVIDIA's driver, even a plain copy is slow unless each group has a long run of memory.
+        .stream_elements = 1 << 16};
 }
 
 }  // namespace assay::backends::gles

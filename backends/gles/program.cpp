@@ -30,12 +30,14 @@ std::string source_of(const gpu::Kernel& kernel, const std::vector<size_t>& bind
         head += "#define " + kernel.tensors[bindings[point]].name +
                 (point < kernel.tensors.size() ? "_WORDS " : "_VECTORS ") + std::to_string(point) + "\n";
     }
-    for (const auto& [name, view, written] : kernel.tensors) {
-        head += "#define " + name + (written ? "_ACCESS\n" : "_ACCESS readonly\n");
+    for (const gpu::TensorArgument& tensor : kernel.tensors) {
+        const std::string& name = tensor.name;
+        head += "#define " + name + (tensor.written ? "_ACCESS\n" : "_ACCESS readonly\n");
         head += "#include \"prelude/load.glsl\" as " + name + "\n";
-        head += written ? "#include \"prelude/store.glsl\" as " + name + "\n" : "";
+        head += tensor.written ? "#include \"prelude/store.glsl\" as " + name + "\n" : "";
     }
-    return gpu::expand_includes(head + "#include \"" + kernel.name + ".comp\"\n");
+    return gpu::expand_includes(head + "#include \"" + kernel.name +
+                                ".comp\"\n#include \"prelude/turns.glsl\"\n");
 }
 
 void set_uniform(GLint location, int32_t value) {

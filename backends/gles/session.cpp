@@ -6,7 +6,7 @@ class Session::Operation final : public plugin::DeviceOperation {
 public:
     Operation(Session& session, gpu::Job job) : session_(session), job_(std::move(job)) {
         for (const gpu::BufferPlan& plan : job_.buffers()) {
-            buffers_.emplace_back(plan.bytes);
+            buffers_.emplace_back(plan.bytes, vector_bytes);
             if (!plan.contents.empty()) {
                 upload(buffers_.size() - 1, plan.contents.data());
             }

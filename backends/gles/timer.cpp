@@ -4,9 +4,16 @@
 #include <GLES2/gl2ext.h>
 
 namespace assay::backends::gles {
+namespace {
+
+PFNGLGETQUERYOBJECTUI64VEXTPROC query_reader() {
+    return reinterpret_cast<PFNGLGETQUERYOBJECTUI64VEXTPROC>(eglGetProcAddress("glGetQueryObjectui64vEXT"));
+}
+
+}  // namespace
 
 Timer::Timer() {
-    if (lists(text(GL_EXTENSIONS), "GL_EXT_disjoint_timer_query")) {
+    if (lists(text(GL_EXTENSIONS), "GL_EXT_disjoint_timer_query") && query_reader() != nullptr) {
         GLuint name = 0;
         glGenQueries(1, &name);
         query_.emplace(name, [](GLuint id) { glDeleteQueries(1, &id); });
@@ -29,8 +36,7 @@ double Timer::finish(const std::function<void()>& work) const {
         work();
     }
     glFinish();
-    static const auto read =
-        reinterpret_cast<PFNGLGETQUERYOBJECTUI64VEXTPROC>(eglGetProcAddress("glGetQueryObjectui64vEXT"));
+    static const auto read = query_reader();
     GLuint64 nanoseconds = 0;
     read(query_->get(), GL_QUERY_RESULT, &nanoseconds);
     check("waiting for the device");

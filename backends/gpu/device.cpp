@@ -2,6 +2,7 @@
 
 #include <cctype>
 #include <charconv>
+#include <cstdlib>
 
 namespace assay::backends::gpu {
 namespace {
@@ -19,6 +20,15 @@ bool matches(const Candidate& candidate, size_t position, std::string_view wante
     size_t index = 0;
     const auto parsed = std::from_chars(wanted.data(), wanted.data() + wanted.size(), index);
     return parsed.ec == std::errc() && index == position;
+}
+
+bool wants_large_kernels() {
+    const char* given = std::getenv("ASSAY_LARGE_KERNELS");
+    const std::string value = given != nullptr ? given : "";
+    if (!value.empty() && value != "0" && value != "1") {
+        throw std::runtime_error("ASSAY_LARGE_KERNELS must be 0 or 1, not \"" + value + "\"");
+    }
+    return value == "1";
 }
 
 }  // namespace
@@ -64,6 +74,7 @@ void Device::describe(assay_device_info& info, const std::string& name, const st
     assay_set_text(&info.profile, profile);
     info.takes_strides = 1;
     limits_ = limits;
+    limits_.all_is_large = wants_large_kernels();
 }
 
 }  // namespace assay::backends::gpu

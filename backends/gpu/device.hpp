@@ -34,6 +34,7 @@ protected:
     /// A constructor calls this once it has its device.
     void describe(assay_device_info& info, const std::string& name, const std::string& driver,
                   const char* profile, const Limits& limits);
+    const Limits& limits() const { return limits_; }
     Job plan(const Call& call) const { return {call, limits_}; }
 
 private:

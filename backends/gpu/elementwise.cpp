@@ -1,6 +1,7 @@
 #include "assay/backends/gpu/elementwise.hpp"
 
 #include "assay/backends/common/loops.hpp"
+#include "assay/backends/gpu/stream.hpp"
 
 namespace assay::backends::gpu {
 namespace {
@@ -12,7 +13,7 @@ void launch_loops(Job& job, Kernel kernel, Dims sizes) {
     if (sizes.size() <= kernel_rank) {
         kernel.integers("shape", sizes, 1);
         sizes.back() = divide_up(sizes.back(), elements_per_item);
-        job.launch(kernel, divide_up(element_count(sizes), kernel.group_size));
+        launch_stream(job, std::move(kernel), element_count(sizes));
         return;
     }
     const auto axis = std::min_element(sizes.begin(), sizes.end() - 1) - sizes.begin();

@@ -1,7 +1,5 @@
 #include "assay/backends/gpu/job.hpp"
 
-#include <limits>
-
 namespace assay::backends::gpu {
 namespace {
 
@@ -16,6 +14,10 @@ void check_limit(int64_t wanted, int64_t limit, const char* what) {
 }
 
 }  // namespace
+
+void check_loops(int64_t iterations) {
+    check_limit(iterations, most_iterations, "loop iterations in one item");
+}
 
 Job::Job(const Call& call, const Limits& limits) : limits_(limits) {
     for (const size_t bytes : call.buffer_sizes()) {
@@ -48,9 +50,15 @@ View Job::one(assay_type float_type) {
 void Job::launch(Kernel kernel, int64_t groups) {
     check_limit(kernel.group_size, limits_.group_size, "items in a work group");
     check_limit(std::ssize(kernel.tensors), limits_.tensors, "buffers in one kernel");
-    for (const auto& [name, view, written] : kernel.tensors) {
+    check_limit(kernel.group_size * kernel.local_bytes_per_item, limits_.local_bytes,
+                "bytes of local memory");
+    kernel.define("TURNS", kernel.turns);
+    for (const TensorArgument& tensor : kernel.tensors) {
+        const std::string& name = tensor.name;
+        const View& view = tensor.view;
         check_reach(view);
-        kernel.integers(name + "_strides", view.strides, 0)
+        kernel.define(name + "_SPANS", static_cast<int>(tensor.spans))
+            .integers(name + "_strides", view.strides, 0)
             .integer(name + "_offset", view.offset)
             .real(name + "_scale", view.scale)
             .integer(name + "_zero_point", view.zero_point);
@@ -70,6 +78,8 @@ View Job::filled(assay_type type, int64_t count, const void* bytes) {
 
 void Job::add_buffer(size_t bytes) {
     check_limit(static_cast<int64_t>(bytes), limits_.buffer_bytes, "bytes in one buffer");
+    bytes_ += static_cast<int64_t>(bytes);
+    check_limit(bytes_, limits_.memory_bytes, "bytes on the device");
     buffers_.push_back({bytes});
 }
 

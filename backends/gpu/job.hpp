@@ -1,17 +1,32 @@
 // What an operator becomes on a GPU: buffers, and launches that run in order.
 #pragma once
 
+#include <limits>
+
 #include "assay/backends/common/registry.hpp"
 #include "assay/backends/gpu/kernel.hpp"
 
 namespace assay::backends::gpu {
 
+/// Of all the loops of one item together. llvmpipe silently ends them after 65535, and the driver suites fail
+/// a GLES driver that does so before this many.
+constexpr int64_t most_iterations = 32768;
+
 struct Limits {
     int64_t buffer_bytes = 0;
+    int64_t memory_bytes = std::numeric_limits<int64_t>::max();
     int64_t groups = 0;
     int64_t group_size = 0;
+    /// For kernels that hold much in registers, and that another can replace.
+    int64_t heavy_group_size = group_size;
     /// Of one kernel.
     int64_t tensors = 0;
+    /// Of one work group.
+    int64_t local_bytes = 0;
+    /// How many neighbouring elements a work group should pass over, if that matters.
+    int64_t stream_elements = 0;
+    /// Small cases get the kernels of large ones.
+    bool all_is_large = false;
 };
 
 struct BufferPlan {
@@ -37,6 +52,7 @@ public:
     /// Runs `groups` work groups, in several launches if the device demands it.
     void launch(Kernel kernel, int64_t groups);
 
+    const Limits& limits() const { return limits_; }
     /// The call's allocations come first, under their own numbers.
     const std::vector<BufferPlan>& buffers() const { return buffers_; }
     const std::vector<Launch>& launches() const { return launches_; }
@@ -47,11 +63,15 @@ private:
     void check_reach(const View& view) const;
 
     Limits limits_;
+    int64_t bytes_ = 0;
     std::vector<BufferPlan> buffers_;
     std::vector<Launch> launches_;
 };
 
 using Operators = Registry<Job, void>;
+
+/// Throws plugin::Unsupported beyond `most_iterations`.
+void check_loops(int64_t iterations);
 
 inline int64_t divide_up(int64_t count, int64_t step) {
     return (count + step - 1) / step;

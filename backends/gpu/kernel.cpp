@@ -52,6 +52,11 @@ Kernel& Kernel::in(const std::string& argument, const View& view) {
     return *this;
 }
 
+Kernel& Kernel::indexed(const std::string& argument, const View& view) {
+    in(argument, view).tensors.back().is_indexed = true;
+    return *this;
+}
+
 Kernel& Kernel::out(const std::string& argument, const View& view) {
     in(argument, view).tensors.back().written = true;
     return *this;

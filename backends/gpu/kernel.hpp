@@ -14,10 +14,16 @@ namespace assay::backends::gpu {
 constexpr size_t kernel_rank = 4;
 using Int4 = std::array<int32_t, kernel_rank>;
 
+/// What is known of all the spans that a kernel takes of a tensor. The preludes have the same numbers.
+enum class Spans { any, whole, repeated };
+
 struct TensorArgument {
     std::string name;
     View view;
     bool written = false;
+    /// The kernel reads it at positions that depend on data.
+    bool is_indexed = false;
+    Spans spans = Spans::any;
 };
 
 struct ValueArgument {
@@ -32,6 +38,10 @@ struct ValueArgument {
 struct Kernel {
     std::string name;
     int group_size = 128;
+    /// The local memory that each item adds to its group's.
+    int64_t local_bytes_per_item = 0;
+    /// A GLES work group does the work of this many, one after another.
+    int64_t turns = 1;
     std::vector<TensorArgument> tensors;
     std::vector<ValueArgument> values;
     /// Lines for the preprocessor, which both languages share.
@@ -39,6 +49,7 @@ struct Kernel {
 
     /// A tensor also defines <name>_TYPE as F32, F16, U8, S8, S16 or S32: how it is stored.
     Kernel& in(const std::string& argument, const View& view);
+    Kernel& indexed(const std::string& argument, const View& view);
     Kernel& out(const std::string& argument, const View& view);
     Kernel& integer(const std::string& argument, int64_t value);
     Kernel& real(const std::string& argument, float value);
@@ -53,7 +64,8 @@ struct Kernel {
 };
 
 struct Launch {
-    /// Its values include `first_group`, and each tensor's _strides, _offset, _scale and _zero_point.
+    /// Its values include `first_group`, and each tensor's _strides, _offset, _scale and _zero_point. Its
+    /// defines include TURNS, and each tensor's _SPANS.
     Kernel kernel;
     int64_t groups = 0;
 

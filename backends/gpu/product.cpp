@@ -5,19 +5,52 @@
 namespace assay::backends::gpu {
 namespace {
 
-/// llvmpipe silently ends an invocation's loops after 65535 iterations in all, and a GPU with a display ends
-/// a long launch. The tiled kernel makes about two iterations for each k.
-constexpr int64_t depth_per_launch = 8192;
-
-/// The part of the sums that one work group computes.
+/// How work groups share out the sums.
 struct Tiling {
-    const char* kernel;
-    int64_t rows;
-    int64_t columns;
+    const char* kernel = "product_tiles";
+    /// Of the square that a group computes, or the length of its part of a single row.
+    int64_t side = 0;
+    int group_size = 0;
+    /// An item keeps this many fours of rows and of columns.
+    int row_quads = 1;
+    int column_quads = 1;
+    /// Within `most_iterations`: with no loop unrolled, each k of a tile takes under 4, and one more for each
+    /// 4 x 4 sums.
+    int64_t depth_per_launch = 4096;
+    /// With fewer, a large GPU is better filled by smaller tiles.
+    int64_t least_tiles = 0;
+    /// Sixteen terms of both operands, and a share of the gaps between them.
+    int64_t local_bytes_per_item = 2 * 16 * 4 + 4;
 };
-constexpr Tiling tiles{"product_tiles", 32, 32};
-constexpr Tiling single_row{"product_row", 1, 16};
-constexpr int group_size = 64;
+
+constexpr Tiling single_row{.kernel = "product_row",
+                            .side = 16,
+                            .group_size = 64,
+                            .depth_per_launch = 8192,
+                            .local_bytes_per_item = 16};
+constexpr Tiling small_tiles{.side = 32, .group_size = 64};
+/// A larger tile reads less for each term. The largest comes first.
+constexpr Tiling larger_tiles[] = {
+    {.side = 128,
+     .group_size = 128,
+     .row_quads = 4,
+     .column_quads = 2,
+     .depth_per_launch = 2048,
+     .least_tiles = 256},
+    {.side = 64, .group_size = 128, .row_quads = 2, .least_tiles = 128},
+};
+
+const Tiling& choose_tiling(const Limits& limits, int64_t matrices, int64_t m, int64_t n) {
+    for (const Tiling& tiling : larger_tiles) {
+        const int64_t whole_tiles = matrices * (m / tiling.side) * (n / tiling.side);
+        if (whole_tiles >= (limits.all_is_large ? 1 : tiling.least_tiles) &&
+            tiling.group_size <= limits.heavy_group_size &&
+            tiling.group_size * tiling.local_bytes_per_item <= limits.local_bytes) {
+            return tiling;
+        }
+    }
+    return m == 1 ? single_row : small_tiles;
+}
 
 Dims batch_of(const View& matrices) {
     return {matrices.shape.begin(), matrices.shape.end() - 2};
@@ -41,14 +74,15 @@ View multiply(Job& job, const View& left, const View& right) {
     const bool floats = left.type == ASSAY_F32 || left.type == ASSAY_F16;
     View sums = job.scratch(floats ? ASSAY_F32 : ASSAY_S32, with_matrix(batch, m, n));
 
-    const Tiling& tiling = m == 1 ? single_row : tiles;
-    const Dims grid = with_matrix(batch, divide_up(m, tiling.rows), divide_up(n, tiling.columns));
+    const Tiling& tiling = choose_tiling(job.limits(), element_count(batch), m, n);
+    const Dims grid = with_matrix(batch, divide_up(m, tiling.side), divide_up(n, tiling.side));
     const size_t k_axis = batch.size() + 1;
-    for (int64_t first = 0; first < k; first += depth_per_launch) {
-        const int64_t depth = std::min(k - first, depth_per_launch);
-        job.launch(Kernel{tiling.kernel, group_size}
-                       .define("TILE_ROWS", tiling.rows)
-                       .define("TILE_COLUMNS", tiling.columns)
+    for (int64_t first = 0; first < k; first += tiling.depth_per_launch) {
+        const int64_t depth = std::min(k - first, tiling.depth_per_launch);
+        job.launch(Kernel{tiling.kernel, tiling.group_size, tiling.local_bytes_per_item}
+                       .define("TILE_SIDE", tiling.side)
+                       .define("ROW_QUADS", tiling.row_quads)
+                       .define("COLUMN_QUADS", tiling.column_quads)
                        .in("a", a.slice(k_axis, first, depth))
                        .in("b", b.slice(k_axis, first, depth))
                        .out("sums", sums)

@@ -1,34 +1,21 @@
 // The OpenCL and GLES backends on real drivers, where precommit on the default devices does not take them.
-#include <gmock/gmock.h>
+#include "assay/tests/backends/gpu_run.hpp"
 
-#include <filesystem>
-
-#include "assay/tests/support/child.hpp"
-
-namespace assay::test {
+namespace assay::test::gpu {
 namespace {
 
-using testing::HasSubstr;
-using Words = std::vector<std::string>;
-
-/// `prefix` is given to env: variables, and then perhaps a program that starts assay.
-Ending run_assay(const Words& prefix, const std::string& backend, const Words& arguments) {
-    Words command{"/usr/bin/env"};
-    command.insert(command.end(), prefix.begin(), prefix.end());
-    command.insert(command.end(),
-                   {ASSAY_BUILD_DIR "/assay", "--backend=" + backend, "--jobs=1", "--fail-on-skip"});
-    command.insert(command.end(), arguments.begin(), arguments.end());
-    return run_to_end(command);
-}
-
-bool is_built(const std::string& backend) {
-    return std::filesystem::exists(backend == "CL" ? ASSAY_BUILD_DIR "/plugins/cl.so"
-                                                   : ASSAY_BUILD_DIR "/plugins/gles.so");
-}
-
-void expect_pass(const Ending& ending, const std::string& device) {
-    EXPECT_EQ(ending.exit_code, 0) << ending;
-    EXPECT_THAT(ending.out, HasSubstr(device));
+/// With `large_kernels`, these reach each tile, each kind of span in each width, and each team of softmax.
+Words cases_for_large_kernels() {
+    return {"GEMM/Float/FP32/Large@m=132:n=131:k=20:memory=tight",
+            "GEMM/Float/FP32/Large@m=68:n=67:k=36:transpose1=true:transpose2=true:memory=tight",
+            "GEMMLowp/Quantized/QASYMM8/Large@m=67:n=68:k=12:memory=tight",
+            "BatchNormalizationLayer/Float/FP32/Large@image=2x5x4x66:in_place=true:memory=tight",
+            "BatchNormalizationLayer/Float/FP16/Large@image=2x5x4x3:memory=tight",
+            "AddMulAdd/Quantized/QASYMM8/Large@shape=37x32:sum=true:memory=tight",
+            "Gather/Float/FP32/Large@input=4x8:indices=12:axis=1:memory=tight",
+            "SoftmaxLayer/Float/FP32/Large@input=19x132:memory=tight",
+            "SoftmaxLayer/Float/FP32/Large@input=3x4099:memory=tight",
+            "SoftmaxLayer/Float/FP32/Large@input=1x32772:memory=tight"};
 }
 
 class GpuBackend : public testing::TestWithParam<std::string> {
@@ -39,12 +26,8 @@ protected:
         }
     }
 
-    static void expect_cases_pass(const Words& names) {
-        Words arguments;
-        for (const std::string& name : names) {
-            arguments.push_back("--case=" + GetParam() + "/" + name);
-        }
-        expect_pass(run_assay({}, GetParam(), arguments), std::to_string(names.size()) + " passed");
+    static void expect_cases_pass(const Words& names, const Words& prefix = {}) {
+        expect_pass(run_cases(prefix, GetParam(), names), std::to_string(names.size()) + " passed");
     }
 };
 
@@ -52,6 +35,27 @@ TEST_P(GpuBackend, SumsMoreTermsThanLlvmpipeLoopsOver) {
     expect_cases_pass({"FullyConnectedLayer/Float/FP32/Long@input=2x70001:n=3:bias=true",
                        "FullyConnectedLayer/Float/FP16/Long@input=8193:n=5:transpose_weights=false",
                        "FullyConnectedLayer/Quantized/QASYMM8/Long@input=3x16384:n=5:memory=padded"});
+}
+
+TEST_P(GpuBackend, RunsTheKernelsOfLargeCases) {
+    expect_cases_pass(cases_for_large_kernels(), {large_kernels});
+}
+
+TEST_P(GpuBackend, SplitsSumsInTheLargestTiles) {
+    expect_cases_pass({"GEMM/Float/FP32/Long@m=128:n=129:k=2052"}, {large_kernels});
+}
+
+TEST_P(GpuBackend, RefusesAnUnclearChoiceOfKernels) {
+    const Ending ending = run_assay({"ASSAY_LARGE_KERNELS=yes"}, GetParam(), {});
+    EXPECT_EQ(ending.exit_code, 2) << ending;
+    EXPECT_THAT(ending.err, HasSubstr("ASSAY_LARGE_KERNELS must be 0 or 1"));
+}
+
+TEST_P(GpuBackend, TakesLargeSoftmaxOfRowsAroundWhatAGroupHolds) {
+    expect_cases_pass({"SoftmaxLayer/Float/FP32/Long@input=3x1",
+                       "LogSoftmaxLayer/Float/FP32/Long@input=3x2047:in_place=true",
+                       "SoftmaxLayer/Float/FP32/Long@input=1x65537"},
+                      {large_kernels});
 }
 
 TEST_P(GpuBackend, WalksMoreAxesThanAKernelHas) {
@@ -94,15 +98,31 @@ TEST(GpuDrivers, ASlicePassesOnSoftpipe) {
 
 // Oclgrind exits with 0 whatever it finds, and logs to stderr: a log file would be emptied by each new
 // context.
-TEST(GpuDrivers, OclgrindFindsNoOverrunAndNoRace) {
-    if (!is_built("CL") || run_to_end({"/usr/bin/env", "oclgrind", "--version"}).exit_code != 0) {
-        GTEST_SKIP() << "needs the CL backend and oclgrind";
+class UnderOclgrind : public testing::Test {
+protected:
+    void SetUp() override {
+        if (!is_built("CL") || run_to_end({"/usr/bin/env", "oclgrind", "--version"}).exit_code != 0) {
+            GTEST_SKIP() << "needs the CL backend and oclgrind";
+        }
     }
-    const Ending ending = run_assay({"oclgrind", "--data-races", "--uniform-writes", "--check-api"}, "CL",
-                                    {"--in-process", "--filter=memory=tight", exclude_large});
-    expect_pass(ending, "Oclgrind");
-    EXPECT_EQ(ending.err, "");
+
+    static void expect_silence(const Ending& ending) {
+        expect_pass(ending, "Oclgrind");
+        EXPECT_EQ(ending.err, "");
+    }
+
+    const Words oclgrind{"oclgrind", "--data-races", "--uniform-writes", "--check-api"};
+};
+
+TEST_F(UnderOclgrind, TightCasesHaveNoOverrunAndNoRace) {
+    expect_silence(run_assay(oclgrind, "CL", {"--in-process", "--filter=memory=tight", exclude_large}));
+}
+
+TEST_F(UnderOclgrind, TheKernelsOfLargeCasesHaveNoOverrunAndNoRace) {
+    Words prefix = oclgrind;
+    prefix.insert(prefix.begin(), large_kernels);
+    expect_silence(run_cases(prefix, "CL", cases_for_large_kernels(), {"--in-process", "--timeout=600"}));
 }
 
 }  // namespace
-}  // namespace assay::test
+}  // namespace assay::test::gpu

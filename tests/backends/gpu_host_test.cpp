@@ -2,7 +2,9 @@
 #include <gmock/gmock.h>
 
 #include "assay/backends/gpu/device.hpp"
+#include "assay/backends/gpu/product.hpp"
 #include "assay/backends/gpu/source.hpp"
+#include "assay/backends/gpu/stream.hpp"
 
 namespace assay::backends::gpu {
 
@@ -54,7 +56,8 @@ TEST(GpuSource, IncludesAFileOnceForEachName) {
                 ThrowsMessage<std::logic_error>(HasSubstr("absent")));
 }
 
-constexpr Limits roomy{.buffer_bytes = int64_t{1} << 40, .groups = 65535, .group_size = 128, .tensors = 8};
+constexpr Limits roomy{
+    .buffer_bytes = int64_t{1} << 40, .groups = 65535, .group_size = 128, .tensors = 8, .local_bytes = 32768};
 
 /// The job that dequantizes one tensor of this shape, with a gap after each axis.
 Job dequantization(const Dims& shape, const Limits& limits) {
@@ -98,6 +101,50 @@ TEST(GpuJob, LeavesTheShortestOuterAxisToTheHost) {
     // The strides are 99, 49, 16, 5 and 1.
     EXPECT_THAT(values_named(dequantization({5, 2, 3, 3, 4}, roomy), "dst_offset"),
                 testing::ElementsAre(0, 49));
+}
+
+TEST(GpuProduct, TakesTheLargestTilesThatFillAndFitTheDevice) {
+    const auto defines = [](int64_t m, int64_t n, int64_t local_bytes) {
+        Limits limits = roomy;
+        limits.local_bytes = local_bytes;
+        Job job = dequantization({1}, limits);
+        multiply(job, job.scratch(ASSAY_F32, {m, 8}), job.scratch(ASSAY_F32, {8, n}));
+        return job.launches().back().kernel.defines;
+    };
+    EXPECT_THAT(defines(2048, 2048, 32768), HasSubstr("TILE_SIDE 128"));
+    EXPECT_THAT(defines(2048, 2047, 32768), HasSubstr("TILE_SIDE 64"));
+    EXPECT_THAT(defines(768, 704, 32768), HasSubstr("TILE_SIDE 64"));
+    EXPECT_THAT(defines(768, 703, 32768), HasSubstr("TILE_SIDE 32"));
+    EXPECT_THAT(defines(63, 1 << 20, 32768), HasSubstr("TILE_SIDE 32"));
+    EXPECT_THAT(defines(2048, 2048, 16384), HasSubstr("TILE_SIDE 32"));
+}
+
+TEST(GpuStream, KnowsTheSpansOfALargePassOnly) {
+    Job job = dequantization({1}, roomy);
+    const View whole = job.scratch(ASSAY_F32, {1024, 4096});
+    const auto defines = [&](const Kernel& kernel, int64_t items = 1 << 20) {
+        launch_stream(job, kernel, items);
+        return job.launches().back().kernel.defines;
+    };
+    EXPECT_THAT(defines(Kernel().in("x", whole)), HasSubstr("x_SPANS 1"));
+    EXPECT_THAT(defines(Kernel().in("x", whole.walked(whole.shape, {1, 0}))), HasSubstr("x_SPANS 2"));
+    EXPECT_THAT(defines(Kernel().in("x", whole), (1 << 20) - 1), HasSubstr("x_SPANS 0"));
+    EXPECT_THAT(defines(Kernel().indexed("x", whole)), HasSubstr("x_SPANS 0"));
+    for (const View& uneven : {whole.slice(1, 2, 4), whole.slice(1, 0, 6), whole.walked({8, 4}, {6, 1}),
+                               whole.walked({8, 4}, {16, 4})}) {
+        EXPECT_THAT(defines(Kernel().in("x", uneven)), HasSubstr("x_SPANS 0"));
+    }
+}
+
+TEST(GpuStream, GivesAGroupTurnsWhileEnoughGroupsRemain) {
+    Limits limits = roomy;
+    limits.stream_elements = 1 << 16;
+    for (const auto& [elements, turns, groups] :
+         {std::array{1 << 21, 1, 4096}, std::array{1 << 22, 8, 1024}, std::array{(1 << 28) + 1, 128, 4097}}) {
+        const Launch launch = dequantization({elements}, limits).launches().at(0);
+        EXPECT_EQ(launch.kernel.turns, turns);
+        EXPECT_EQ(launch.groups, groups);
+    }
 }
 
 TEST(GpuJob, IsUnsupportedBeyondEachLimit) {

@@ -3,12 +3,14 @@
 //     LD_PRELOAD=build/tests/plugins/tamper.so ASSAY_TEST_FROM=_rte ASSAY_TEST_TO=_rtz COMMAND
 //
 // replaces every FROM in the source of each OpenCL program and GLES shader. With ASSAY_TEST_EMBEDDED set,
-// every OpenCL device claims the embedded profile.
+// every OpenCL device claims the embedded profile. ASSAY_TEST_LIMIT=0x1005=64 gives the query of that number
+// another answer. A kernel's limit on its groups is enforced, and so is GL_BUFFER_DATA_SIZE as a least size.
 #include <dlfcn.h>
 
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <optional>
 #include <string>
 
 namespace {
@@ -23,6 +25,25 @@ std::string tampered(std::string source) {
         source.replace(at, before.size(), after);
     }
     return source;
+}
+
+constexpr uint32_t kernel_group_size = 0x11b0;
+constexpr uint32_t buffer_data_size = 0x9303;
+
+std::optional<uint64_t> limit_of(uint32_t query) {
+    const char* given = std::getenv("ASSAY_TEST_LIMIT");
+    char* rest = nullptr;
+    if (given == nullptr || std::strtoul(given, &rest, 16) != query || *rest != '=') {
+        return std::nullopt;
+    }
+    return std::strtoull(rest + 1, nullptr, 10);
+}
+
+/// For an answer that begins with 64 bits.
+void lower(uint32_t query, void* answer) {
+    if (const auto limit = limit_of(query); limit && answer != nullptr) {
+        std::memcpy(answer, &*limit, sizeof *limit);
+    }
 }
 
 /// RTLD_NEXT would not find a library that a plug-in has loaded for itself.
@@ -56,8 +77,10 @@ extern "C" __attribute__((visibility("default"))) int32_t clGetDeviceInfo(void* 
     constexpr uint32_t device_profile = 0x102e;
     constexpr std::string_view embedded = "EMBEDDED_PROFILE";
     if (what != device_profile || std::getenv("ASSAY_TEST_EMBEDDED") == nullptr) {
-        return real<decltype(clGetDeviceInfo)>("libOpenCL.so.1", "clGetDeviceInfo")(device, what, room,
-                                                                                    answer, size);
+        const int32_t status = real<decltype(clGetDeviceInfo)>("libOpenCL.so.1", "clGetDeviceInfo")(
+            device, what, room, answer, size);
+        lower(what, answer);
+        return status;
     }
     if (size != nullptr) {
         *size = embedded.size() + 1;
@@ -66,5 +89,40 @@ extern "C" __attribute__((visibility("default"))) int32_t clGetDeviceInfo(void* 
         std::memcpy(answer, embedded.data(), embedded.size() + 1);
     }
     return 0;
+}
+
+extern "C" __attribute__((visibility("default"))) int32_t clGetKernelWorkGroupInfo(void* kernel, void* device,
+                                                                                   uint32_t what, size_t room,
+                                                                                   void* answer,
+                                                                                   size_t* size) {
+    const int32_t status = real<decltype(clGetKernelWorkGroupInfo)>(
+        "libOpenCL.so.1", "clGetKernelWorkGroupInfo")(kernel, device, what, room, answer, size);
+    lower(what, answer);
+    return status;
+}
+
+extern "C" __attribute__((visibility("default"))) int32_t clEnqueueNDRangeKernel(
+    void* queue, void* kernel, uint32_t axes, const size_t* offset, const size_t* global, const size_t* local,
+    uint32_t waits, const void* events, void* event) {
+    constexpr int32_t invalid_work_group_size = -54;
+    if (const auto most = limit_of(kernel_group_size); most && local != nullptr && local[0] > *most) {
+        return invalid_work_group_size;
+    }
+    static auto* const enqueue =
+        real<decltype(clEnqueueNDRangeKernel)>("libOpenCL.so.1", "clEnqueueNDRangeKernel");
+    return enqueue(queue, kernel, axes, offset, global, local, waits, events, event);
+}
+
+extern "C" __attribute__((visibility("default"))) void glGetInteger64v(uint32_t what, int64_t* answer) {
+    real<decltype(glGetInteger64v)>("libGLESv2.so.2", "glGetInteger64v")(what, answer);
+    lower(what, answer);
+}
+
+extern "C" __attribute__((visibility("default"))) void glBufferData(uint32_t target, size_t bytes,
+                                                                    const void* data, uint32_t usage) {
+    if (bytes < limit_of(buffer_data_size).value_or(0)) {
+        std::abort();
+    }
+    real<decltype(glBufferData)>("libGLESv2.so.2", "glBufferData")(target, bytes, data, usage);
 }
 // NOLINTEND(readability-identifier-naming)

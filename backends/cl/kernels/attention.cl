@@ -1,6 +1,11 @@
 // A work group has one query, and walks its keys in tiles with a running maximum, so no score is ever stored.
 // Each item scores one key of the tile, and then sums four columns of the values.
 
+// Of the block from `at`, of which `extent` rows and columns exist. Zero beyond the last row.
+INLINE float4 row_of(Tensor t, int4 at, int2 extent, int row) {
+    return load(t, make_span(at + (int4)(0, 0, row, 0), row < extent.x ? extent.y : 0));
+}
+
 KERNEL void attention(ARGUMENTS) {
     local float scores[GROUP_SIZE];
     local float weights[GROUP_SIZE];
@@ -28,18 +33,22 @@ KERNEL void attention(ARGUMENTS) {
         barrier(CLK_LOCAL_MEM_FENCE);
 
         const float old_top = top;
-        for (int i = 0; i < count; ++i) {
-            top = fmax(top, scores[i]);
+        for (int i = 0; i < count; i += 4) {
+            top = fmax(top, fmax(fmax(scores[i], scores[i + 1]), fmax(scores[i + 2], scores[i + 3])));
         }
-        weights[ITEM_INDEX] = exp(score - top);
+        weights[ITEM_INDEX] = ITEM_INDEX < count ? exp(score - top) : 0.0f;
         barrier(CLK_LOCAL_MEM_FENCE);
 
         const float fading = exp(old_top - top);
         total *= fading;
         sums *= fading;
-        for (int i = 0; i < count; ++i) {
-            total += weights[i];
-            sums += weights[i] * load(value, make_span((int4)(head, first + i, column), width - column));
+        for (int i = 0; i < count; i += 4) {
+            const float4 w = vload4(0, weights + i);
+            const int4 from = (int4)(head, first + i, column);
+            const int2 extent = (int2)(count - i, width - column);
+            total += (w.x + w.y) + (w.z + w.w);
+            sums += w.x * row_of(value, from, extent, 0) + w.y * row_of(value, from, extent, 1) +
+                    w.z * row_of(value, from, extent, 2) + w.w * row_of(value, from, extent, 3);
         }
     }
     store(dst, make_span((int4)(at.xyz, column), width - column), sums / total);

@@ -1,46 +1,81 @@
-// sums [m, n] = a [m, depth] x b [n, depth], in square tiles. In each pass an item brings a 4 x 4 block of
-// each operand to local memory, and then adds to the 4 x 4 sums that it keeps in registers.
+// sums [m, n] = a [m, depth] x b [n, depth], in square tiles. In each pass an item asks for a 4 x 4 block of
+// each operand, adds the terms of the pass before to its sums, and then puts its blocks in local memory.
+// It keeps ROW_QUADS x COLUMN_QUADS squares of 4 x 4 sums in registers, spread evenly over the tile.
 #include "prelude/product.cl"
 
-#define QUADS (TILE_COLUMNS / 4)
-#define TILE_DEPTH (4 * GROUP_SIZE / QUADS)
+#define QUADS (TILE_SIDE / 4)
+#define ITEMS_DOWN (QUADS / ROW_QUADS)
+#define ITEMS_ACROSS (QUADS / COLUMN_QUADS)
+#define BLOCKS_DEEP (GROUP_SIZE / QUADS)
+#define TILE_DEPTH (4 * BLOCKS_DEEP)
+#define SQUARES (ROW_QUADS * COLUMN_QUADS)
+
+// A gap after every fourth k sends blocks that differ only in k to different banks of local memory.
+#define PLACE(k) ((k)*QUADS + (k) / 4 * (8 / BLOCKS_DEEP))
+
+// The line and the k, within a pass, of this item's block. Neighbouring items read neighbouring memory.
+INLINE int2 own_block(Tensor t) {
+    return 4 * (runs_along_k(t) ? (int2)(ITEM_INDEX / BLOCKS_DEEP, ITEM_INDEX % BLOCKS_DEEP)
+                                : (int2)(ITEM_INDEX % QUADS, ITEM_INDEX / QUADS));
+}
+
+INLINE void put_block(local Sum4* staged, int2 at, Block block) {
+    local Sum4* first = staged + PLACE(at.y) + at.x / 4;
+    first[0] = block.p;
+    first[QUADS] = block.q;
+    first[2 * QUADS] = block.r;
+    first[3 * QUADS] = block.s;
+}
+
+// Adds the terms of one k.
+INLINE void add_terms(Sum4* totals, local const Sum4* lefts, local const Sum4* rights) {
+#pragma unroll
+    for (int square = 0; square < SQUARES; ++square) {
+        const Sum4 left = lefts[square / COLUMN_QUADS * ITEMS_DOWN];
+        const Sum4 right = rights[square % COLUMN_QUADS * ITEMS_ACROSS];
+        totals[4 * square] += left.x * right;
+        totals[4 * square + 1] += left.y * right;
+        totals[4 * square + 2] += left.z * right;
+        totals[4 * square + 3] += left.w * right;
+    }
+}
 
 KERNEL void product_tiles(ARGUMENTS) {
-    local Sum4 a_tile[TILE_DEPTH][QUADS];
-    local Sum4 b_tile[TILE_DEPTH][QUADS];
-    const int4 tile = unravel(GROUP_INDEX, grid) * (int4)(1, 1, TILE_ROWS, TILE_COLUMNS);
-    const int across = ITEM_INDEX % QUADS;
-    const int down = ITEM_INDEX / QUADS;
-    const int loaded_row = tile.z + 4 * across;
-    const int row = tile.z + 4 * down;
-    const int column = tile.w + 4 * across;
+    local Sum4 a_tile[PLACE(TILE_DEPTH)];
+    local Sum4 b_tile[PLACE(TILE_DEPTH)];
+    const int4 tile = unravel(GROUP_INDEX, grid) * (int4)(1, 1, TILE_SIDE, TILE_SIDE);
+    const int down = ITEM_INDEX / ITEMS_ACROSS;
+    const int across = ITEM_INDEX % ITEMS_ACROSS;
+    const int2 corner = tile.zw + 4 * (int2)(down, across);
+    const int2 a_own = own_block(a);
+    const int2 b_own = own_block(b);
 
-    Sum4 totals[4] = {(Sum4)0, (Sum4)0, (Sum4)0, (Sum4)0};
-    for (int first = 0; first < depth; first += TILE_DEPTH) {
-        const int k = first + 4 * down;
-        Sum4 a_block[4];
-        Sum4 b_block[4];
-        load_block(a, (int4)(tile.xy, loaded_row, k), m - loaded_row, depth - k, a_block);
-        load_block(b, (int4)(tile.xy, column, k), n - column, depth - k, b_block);
-        for (int i = 0; i < 4; ++i) {
-            a_tile[4 * down + i][across] = a_block[i];
-            b_tile[4 * down + i][across] = b_block[i];
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (row < m && column < n) {
-            for (int i = 0; i < TILE_DEPTH; ++i) {
-                const Sum4 left = a_tile[i][down];
-                const Sum4 right = b_tile[i][across];
-                totals[0] += left.x * right;
-                totals[1] += left.y * right;
-                totals[2] += left.z * right;
-                totals[3] += left.w * right;
+    Sum4 totals[4 * SQUARES] = {(Sum4)0};
+    for (int first = 0; first < depth + TILE_DEPTH; first += TILE_DEPTH) {
+        const int2 a_at = (int2)(tile.z, first) + a_own;
+        const int2 b_at = (int2)(tile.w, first) + b_own;
+        const Block a_block = load_block(a, (int4)(tile.xy, a_at), (int2)(m, depth) - a_at);
+        const Block b_block = load_block(b, (int4)(tile.xy, b_at), (int2)(n, depth) - b_at);
+        if (first > 0 && corner.x < m && corner.y < n) {
+#pragma unroll 2
+            for (int k = 0; k < TILE_DEPTH; k += 4) {
+#pragma unroll
+                for (int i = 0; i < 4; ++i) {
+                    add_terms(totals, a_tile + PLACE(k) + i * QUADS + down,
+                              b_tile + PLACE(k) + i * QUADS + across);
+                }
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
+        put_block(a_tile, a_own, by_k(a, a_block));
+        put_block(b_tile, b_own, by_k(b, b_block));
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
-    for (int i = 0; i < 4; ++i) {
-        const Span span = make_span((int4)(tile.xy, row + i, column), row + i < m ? n - column : 0);
+#pragma unroll
+    for (int i = 0; i < 4 * SQUARES; ++i) {
+        const int row = corner.x + i / 4 / COLUMN_QUADS * 4 * ITEMS_DOWN + i % 4;
+        const int column = corner.y + i / 4 % COLUMN_QUADS * 4 * ITEMS_ACROSS;
+        const Span span = make_span((int4)(tile.xy, row, column), row < m ? n - column : 0);
         store_sums(sums, span, totals[i], accumulate);
     }
 }

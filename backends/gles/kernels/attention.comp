@@ -16,6 +16,11 @@ float score_of(ivec3 row, ivec2 head, int index) {
            mask_load(Span(ivec4(row, index), 1)).x;
 }
 
+// Of the block from `at`, of which `extent` rows and columns exist. Zero beyond the last row.
+vec4 value_row(ivec4 at, ivec2 extent, int row) {
+    return value_load(Span(at + ivec4(0, 0, row, 0), row < extent.x ? extent.y : 0));
+}
+
 void main() {
     ivec4 at = unravel(GROUP_INDEX, grid);
     ivec2 head = ivec2(at.x, at.y / heads_in_group);
@@ -34,19 +39,23 @@ void main() {
         barrier();
 
         float old_top = top;
-        for (int i = 0; i < count; ++i) {
-            top = max(top, scores[i]);
+        for (int i = 0; i < count; i += 4) {
+            top = max(top, max(max(scores[i], scores[i + 1]), max(scores[i + 2], scores[i + 3])));
         }
         vec2 faded = decay(vec4(score, old_top, top, top) - top).xy;
-        weights[ITEM_INDEX] = faded.x;
+        weights[ITEM_INDEX] = ITEM_INDEX < count ? faded.x : 0.0;
         memoryBarrierShared();
         barrier();
 
         total *= faded.y;
         sums *= faded.y;
-        for (int i = 0; i < count; ++i) {
-            total += weights[i];
-            sums += weights[i] * value_load(Span(ivec4(head, first + i, column), width - column));
+        for (int i = 0; i < count; i += 4) {
+            vec4 w = vec4(weights[i], weights[i + 1], weights[i + 2], weights[i + 3]);
+            ivec4 from = ivec4(head, first + i, column);
+            ivec2 extent = ivec2(count - i, width - column);
+            total += (w.x + w.y) + (w.z + w.w);
+            sums += w.x * value_row(from, extent, 0) + w.y * value_row(from, extent, 1) +
+                    w.z * value_row(from, extent, 2) + w.w * value_row(from, extent, 3);
         }
     }
     dst_store(Span(ivec4(at.xyz, column), width - column), sums / total);

@@ -4,6 +4,8 @@
 
 void main() {
     Span span = own_span();
+    // The slowest load goes first.
+    vec4 x = src_load(span);
     vec4 factor = gamma_load(span) * inversesqrt(variance_load(span) + epsilon);
-    dst_store(span, activate((src_load(span) - mean_load(span)) * factor + beta_load(span)));
+    dst_store(span, activate((x - mean_load(span)) * factor + beta_load(span)));
 }

@@ -1,49 +1,88 @@
-// sums [m, n] = a [m, depth] x b [n, depth], in square tiles. In each pass an invocation brings a 4 x 4 block
-// of each operand to shared memory, and then adds to the 4 x 4 sums that it keeps in registers.
+// sums [m, n] = a [m, depth] x b [n, depth], in square tiles. In each pass an invocation asks for a 4 x 4 block
+// of each operand, adds the terms of the pass before to its sums, and then puts its blocks in shared memory.
+// It keeps ROW_QUADS x COLUMN_QUADS squares of 4 x 4 sums in registers, spread evenly over the tile.
 #include "prelude/operand.glsl" as a
 #include "prelude/operand.glsl" as b
 
-const int QUADS = TILE_COLUMNS / 4;
-const int TILE_DEPTH = 4 * GROUP_SIZE / QUADS;
+const int QUADS = TILE_SIDE / 4;
+const int ITEMS_DOWN = QUADS / ROW_QUADS;
+const int ITEMS_ACROSS = QUADS / COLUMN_QUADS;
+const int BLOCKS_DEEP = GROUP_SIZE / QUADS;
+const int TILE_DEPTH = 4 * BLOCKS_DEEP;
+const int SQUARES = ROW_QUADS * COLUMN_QUADS;
+// A gap after every fourth k sends blocks that differ only in k to different banks of shared memory.
+#define PLACE(k) ((k) * QUADS + (k) / 4 * (8 / BLOCKS_DEEP))
+// Where b's part of `staged` begins.
+const int B_TILE = PLACE(TILE_DEPTH);
 
-shared Sum4 a_tile[TILE_DEPTH * QUADS];
-shared Sum4 b_tile[TILE_DEPTH * QUADS];
+shared Sum4 staged[2 * B_TILE];
+Sum4 totals[4 * SQUARES];
+
+// The line and the k, within a pass, of this invocation's block. Neighbours read neighbouring memory.
+ivec2 own_block(ivec4 strides) {
+    return 4 * (runs_along_k(strides) ? ivec2(ITEM_INDEX / BLOCKS_DEEP, ITEM_INDEX % BLOCKS_DEEP)
+                                      : ivec2(ITEM_INDEX % QUADS, ITEM_INDEX / QUADS));
+}
+
+void put_block(int start, ivec2 at, Block block) {
+    int first = start + PLACE(at.y) + at.x / 4;
+    staged[first] = block.p;
+    staged[first + QUADS] = block.q;
+    staged[first + 2 * QUADS] = block.r;
+    staged[first + 3 * QUADS] = block.s;
+}
+
+// Adds the terms of one k.
+void add_terms(int lefts, int rights) {
+    for (int square = 0; square < SQUARES; ++square) {
+        Sum4 left = staged[lefts + square / COLUMN_QUADS * ITEMS_DOWN];
+        Sum4 right = staged[rights + square % COLUMN_QUADS * ITEMS_ACROSS];
+        totals[4 * square] += left.x * right;
+        totals[4 * square + 1] += left.y * right;
+        totals[4 * square + 2] += left.z * right;
+        totals[4 * square + 3] += left.w * right;
+    }
+}
 
 void main() {
-    ivec4 tile = unravel(GROUP_INDEX, grid) * ivec4(1, 1, TILE_ROWS, TILE_COLUMNS);
-    int across = ITEM_INDEX % QUADS;
-    int down = ITEM_INDEX / QUADS;
-    int loaded_row = tile.z + 4 * across;
-    int row = tile.z + 4 * down;
-    int column = tile.w + 4 * across;
+    ivec4 tile = unravel(GROUP_INDEX, grid) * ivec4(1, 1, TILE_SIDE, TILE_SIDE);
+    int down = ITEM_INDEX / ITEMS_ACROSS;
+    int across = ITEM_INDEX % ITEMS_ACROSS;
+    ivec2 corner = tile.zw + 4 * ivec2(down, across);
+    ivec2 a_own = own_block(a_strides);
+    ivec2 b_own = own_block(b_strides);
 
-    Sum4 totals[4] = Sum4[4](Sum4(0), Sum4(0), Sum4(0), Sum4(0));
-    for (int first = 0; first < depth; first += TILE_DEPTH) {
-        int k = first + 4 * down;
-        Sum4 a_block[4];
-        Sum4 b_block[4];
-        a_load_block(ivec4(tile.xy, loaded_row, k), ivec2(m - loaded_row, depth - k), a_block);
-        b_load_block(ivec4(tile.xy, column, k), ivec2(n - column, depth - k), b_block);
-        for (int i = 0; i < 4; ++i) {
-            a_tile[(4 * down + i) * QUADS + across] = a_block[i];
-            b_tile[(4 * down + i) * QUADS + across] = b_block[i];
-        }
-        memoryBarrierShared();
-        barrier();
-        if (row < m && column < n) {
-            for (int i = 0; i < TILE_DEPTH; ++i) {
-                Sum4 left = a_tile[i * QUADS + down];
-                Sum4 right = b_tile[i * QUADS + across];
-                totals[0] += left.x * right;
-                totals[1] += left.y * right;
-                totals[2] += left.z * right;
-                totals[3] += left.w * right;
+    for (int i = 0; i < 4 * SQUARES; ++i) {
+        totals[i] = Sum4(0);
+    }
+    for (int first = 0; first < depth + TILE_DEPTH; first += TILE_DEPTH) {
+        ivec2 a_at = ivec2(tile.z, first) + a_own;
+        ivec2 b_at = ivec2(tile.w, first) + b_own;
+        Block a_block = a_load_block(ivec4(tile.xy, a_at), ivec2(m, depth) - a_at);
+        Block b_block = b_load_block(ivec4(tile.xy, b_at), ivec2(n, depth) - b_at);
+        if (first > 0 && corner.x < m && corner.y < n) {
+            for (int k = 0; k < TILE_DEPTH; k += 4) {
+                for (int i = 0; i < 4; ++i) {
+                    add_terms(PLACE(k) + i * QUADS + down, B_TILE + PLACE(k) + i * QUADS + across);
+                }
             }
         }
         memoryBarrierShared();
         barrier();
+        put_block(0, a_own, by_k(a_strides, a_block));
+        put_block(B_TILE, b_own, by_k(b_strides, b_block));
+        memoryBarrierShared();
+        barrier();
     }
-    for (int i = 0; i < 4; ++i) {
-        store_sums(Span(ivec4(tile.xy, row + i, column), row + i < m ? n - column : 0), totals[i]);
+    for (int square = 0; square < SQUARES; ++square) {
+        ivec2 at = corner + 4 * ivec2(square / COLUMN_QUADS * ITEMS_DOWN, square % COLUMN_QUADS * ITEMS_ACROSS);
+        for (int i = 0; i < 4; ++i) {
+            store_sums(Span(ivec4(tile.xy, at.x + i, at.y), at.x + i < m ? n - at.y : 0), totals[i]);
+        }
+        // An index that depended on `square` would move the sums out of registers, unless the driver unrolls
+        // this long loop.
+        for (int i = 4; i < 4 * SQUARES; ++i) {
+            totals[i - 4] = totals[i];
+        }
     }
 }

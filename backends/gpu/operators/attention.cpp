@@ -7,19 +7,15 @@ namespace {
 
 /// The items of a work group, and so the keys in a tile.
 constexpr int tile = 32;
-/// llvmpipe ends an invocation's loops after 65535.
-constexpr int64_t most_iterations = 60000;
 
 void build(Job& job, const Attention& plan) {
     const int64_t depth = plan.query.size(3);
-    if (divide_up(plan.keys(), tile) * (divide_up(depth, 4) + 2 * tile + 4) > most_iterations) {
-        throw plugin::Unsupported(std::to_string(plan.keys()) + " keys of size " + std::to_string(depth) +
-                                  " need longer loops than a kernel may have");
-    }
+    // Each tile has one loop over the depth and two over its keys, in fours. Leaving a loop counts too.
+    check_loops(divide_up(plan.keys(), tile) * (divide_up(depth, 4) + 2 * tile / 4 + 4) + 1);
     const View mask = plan.mask ? View(*plan.mask) : job.zero(plan.query.type());
     Dims grid = plan.output.shape();
     grid.back() = divide_up(grid.back(), int64_t{4} * tile);
-    job.launch(Kernel{"attention", tile}
+    job.launch(Kernel{.name = "attention", .group_size = tile, .local_bytes_per_item = 8}
                    .in("query", plan.query)
                    .in("key", plan.key)
                    .in("value", plan.value)

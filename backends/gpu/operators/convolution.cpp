@@ -7,7 +7,7 @@
 namespace assay::backends::gpu {
 namespace {
 
-/// Keeps the loop of the depthwise kernel short, as `multiply` does its own.
+/// Keeps the loop of the depthwise kernel within `most_iterations`.
 constexpr int64_t taps_per_launch = 8192;
 
 /// As [image, row, column, channel].

@@ -35,7 +35,7 @@ void build_gather(Job& job, const Gather& plan) {
     // The kernel counts back from the last position, so that the job checks the input's whole reach.
     const View last = View(plan.input).slice(plan.axis, size - 1, 1);
     launch_elementwise(job, Kernel{"gather"}
-                                .in("src", as_bits(last).walked(loops.sizes, loops.strides[0]))
+                                .indexed("src", as_bits(last).walked(loops.sizes, loops.strides[0]))
                                 .in("picks", View(plan.indices).walked(loops.sizes, loops.strides[1]))
                                 .out("dst", as_bits(plan.output).walked(loops.sizes, loops.strides[2]))
                                 .integer("axis_size", size)

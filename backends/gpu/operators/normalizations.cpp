@@ -1,13 +1,62 @@
 #include "assay/backends/common/normalizations.hpp"
 
+#include <bit>
+
+#include "assay/backends/common/loops.hpp"
 #include "assay/backends/gpu/elementwise.hpp"
 #include "assay/backends/gpu/lines.hpp"
+#include "assay/backends/gpu/stream.hpp"
 
 namespace assay::backends::gpu {
 namespace {
 
+/// The items that hold a row in registers.
+struct Team {
+    int64_t items = 0;
+    int64_t spans = 0;
+};
+
+std::optional<Team> team_for(const Limits& limits, int64_t length) {
+    constexpr int64_t most_items = 1024;
+    for (const int64_t spans : {8, 16}) {
+        const auto items = static_cast<int64_t>(std::bit_ceil<uint64_t>(divide_up(length, 4 * spans)));
+        if (std::max<int64_t>(items, Kernel().group_size) <= std::min(limits.heavy_group_size, most_items)) {
+            return Team{items, spans};
+        }
+    }
+    return std::nullopt;
+}
+
+/// Launches the kernel that reads each element once, unless the lines do not suit it: they must lie along the
+/// last axis, and fit the registers of one work group.
+bool launch_softmax_rows(Job& job, const SoftmaxLayer& plan) {
+    const int64_t length = plan.lines.length();
+    const std::optional<Team> team = team_for(job.limits(), length);
+    Loops rows = Loops::merge(plan.lines.kept, {plan.input.strides(), plan.output.strides()});
+    if (plan.lines.line.back() != length || !team || rows.sizes.size() >= kernel_rank) {
+        return false;
+    }
+    rows.sizes.push_back(length);
+    rows.strides[0].push_back(plan.input.stride(-1));
+    rows.strides[1].push_back(plan.output.stride(-1));
+    Kernel kernel{.name = "softmax_rows", .local_bytes_per_item = 8};
+    kernel.group_size = std::max(kernel.group_size, static_cast<int>(team->items));
+    kernel.define("HELD", team->spans)
+        .in("src", View(plan.input).walked(rows.sizes, rows.strides[0]))
+        .out("dst", View(plan.output).walked(rows.sizes, rows.strides[1]))
+        .integers("shape", rows.sizes, 1)
+        .integer("team", team->items)
+        .real("beta", plan.beta)
+        .integer("is_log", plan.is_log ? 1 : 0);
+    launch_stream(job, kernel, plan.lines.count() * team->items, team->spans);
+    return true;
+}
+
 template <class Plan>
 void build_softmax(Job& job, const Plan& plan) {
+    if (is_large(job, plan.input.count()) && launch_softmax_rows(job, plan)) {
+        return;
+    }
     const LineReducer lines(job, plan.input, plan.lines);
     const View peak = lines.fold({.combine = LineFold::greatest});
     const View total = lines.fold({.term = LineFold::power, .centre = peak, .rate = plan.beta});

@@ -33,21 +33,18 @@ void launch_pixels(Job& job, Kernel kernel, const Planes& planes, int64_t parts)
 
 void build_pooling(Job& job, const Pooling& plan) {
     constexpr int64_t taps_worth_an_item = 16;
-    constexpr int64_t most_taps_of_an_item = 32768;
     const auto table = [&](const Pooling::Axis& axis) {
         return table_of(job, axis.windows, [&](const Pooling::Window& window) {
             return std::array{static_cast<double>(window.first), static_cast<double>(axis.dilation),
                               static_cast<double>(window.count), 1 / static_cast<double>(window.divisor)};
         });
     };
-    Kernel kernel{"pooling"};
+    Kernel kernel{.name = "pooling", .local_bytes_per_item = 16};
     const int64_t taps = std::min(plan.axes[0].kernel, plan.planes.side(0)) *
                          std::min(plan.axes[1].kernel, plan.planes.side(1));
-    if (taps > most_taps_of_an_item * kernel.group_size) {
-        throw plugin::Unsupported("a window of " + std::to_string(taps) + " elements is more than 2^22");
-    }
     const auto parts = static_cast<int64_t>(
         std::bit_floor<uint64_t>(std::clamp<int64_t>(taps / taps_worth_an_item, 1, kernel.group_size)));
+    check_loops(divide_up(taps, parts) + parts + 1);
     kernel.in("rows", table(plan.axes[0]))
         .in("columns", table(plan.axes[1]))
         .define("MAXIMUM", Pooling::max)

@@ -17,7 +17,7 @@ constexpr const char* body = R"(
     dst[0] = count;
     dst[1] = value;)";
 
-/// GLSL ES names no length. This is twice what the operators' kernels need.
+/// GLSL ES names no length. The operators' kernels need no more than this.
 constexpr uint32_t very_long = 1 << 15;
 
 Words count_and_value(size_t iterations) {

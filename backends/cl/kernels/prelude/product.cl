@@ -14,23 +14,55 @@ INLINE Sum4 load_or_zero(Tensor t, Span span) {
     return LANES < span.count ? load_terms(t, span) : (Sum4)0;
 }
 
-// Four lines by four values of k from `at`, of which `lines` and `depth` exist. block[i] holds the lines at
-// the i-th k. The loads run along whichever axis is the denser.
-INLINE void load_block(Tensor t, int4 at, int lines, int depth, Sum4* block) {
-    const bool along_k = t.strides.w <= t.strides.z;
-    t.strides = along_k ? t.strides : t.strides.xywz;
-    at = along_k ? at : at.xywz;
-    const int vectors = along_k ? lines : depth;
-    const int count = along_k ? depth : lines;
+// Four elements from an index that is a multiple of four. The constants leave only the vector load.
+INLINE Sum4 load_aligned(Tensor t, int index) {
+    t.offset = index & ~3;
+    t.strides = (int4)(0, 0, 0, 1);
+    return load_terms(t, make_span((int4)0, 4));
+}
+
+// Four lines by four values of k, as vectors along whichever axis is the denser.
+typedef struct {
+    Sum4 p, q, r, s;
+} Block;
+
+INLINE bool runs_along_k(Tensor t) {
+    return t.strides.w <= t.strides.z;
+}
+
+// The block from `at`, of which `extent` lines and values of k exist.
+INLINE Block load_block(Tensor t, int4 at, int2 extent) {
+    if (!runs_along_k(t)) {
+        t.strides = t.strides.xywz;
+        at = at.xywz;
+        extent = extent.yx;
+    }
+    if (extent.x >= 4 && extent.y >= 4) {
+        const int first = indices(t, make_span(at, 4)).x;
+        const int step = t.strides.z;
+        // Nothing here uses a loaded value, so a GPU goes on working while the loads are under way.
+        if (t.strides.w == 1 && ((first | step) & 3) == 0) {
+            const Block whole = {load_aligned(t, first), load_aligned(t, first + step),
+                                 load_aligned(t, first + 2 * step), load_aligned(t, first + 3 * step)};
+            return whole;
+        }
+    }
     const int4 next = (int4)(0, 0, 1, 0);
-    const Sum4 p = load_or_zero(t, make_span(at, vectors > 0 ? count : 0));
-    const Sum4 q = load_or_zero(t, make_span(at + next, vectors > 1 ? count : 0));
-    const Sum4 r = load_or_zero(t, make_span(at + 2 * next, vectors > 2 ? count : 0));
-    const Sum4 s = load_or_zero(t, make_span(at + 3 * next, vectors > 3 ? count : 0));
-    block[0] = along_k ? (Sum4)(p.x, q.x, r.x, s.x) : p;
-    block[1] = along_k ? (Sum4)(p.y, q.y, r.y, s.y) : q;
-    block[2] = along_k ? (Sum4)(p.z, q.z, r.z, s.z) : r;
-    block[3] = along_k ? (Sum4)(p.w, q.w, r.w, s.w) : s;
+    const Block block = {load_or_zero(t, make_span(at, extent.x > 0 ? extent.y : 0)),
+                         load_or_zero(t, make_span(at + next, extent.x > 1 ? extent.y : 0)),
+                         load_or_zero(t, make_span(at + 2 * next, extent.x > 2 ? extent.y : 0)),
+                         load_or_zero(t, make_span(at + 3 * next, extent.x > 3 ? extent.y : 0))};
+    return block;
+}
+
+// A block of `t` with each vector holding the four lines at one k.
+INLINE Block by_k(Tensor t, Block v) {
+    const Block turned = {(Sum4)(v.p.x, v.q.x, v.r.x, v.s.x), (Sum4)(v.p.y, v.q.y, v.r.y, v.s.y),
+                          (Sum4)(v.p.z, v.q.z, v.r.z, v.s.z), (Sum4)(v.p.w, v.q.w, v.r.w, v.s.w)};
+    if (runs_along_k(t)) {
+        return turned;
+    }
+    return v;
 }
 
 // With `accumulate`, adds to what an earlier launch left.

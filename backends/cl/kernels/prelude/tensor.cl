@@ -13,19 +13,25 @@
 #define S16 5
 #define S32 6
 
+// What the host knows of all the spans of a tensor.
+#define ANY 0
+#define WHOLE 1
+#define REPEATED 2
+
 #define LANES ((int4)(0, 1, 2, 3))
 
 typedef struct {
     int4 strides;
     global uchar* data;
     int type;
+    int spans;
     int offset;
     float scale;
     int zero_point;
 } Tensor;
 
 #define GATHER_TENSOR(t) \
-    { t##_strides, t##_data, t##_TYPE, t##_offset, t##_scale, t##_zero_point }
+    { t##_strides, t##_data, t##_TYPE, t##_SPANS, t##_offset, t##_scale, t##_zero_point }
 
 // Neighbours along the innermost axis: `count` of them from `at`, but no more than four, and perhaps none.
 typedef struct {
@@ -40,9 +46,16 @@ INLINE Span make_span(int4 at, int count) {
 
 // The coordinates of a position in row-major order. Beyond the last, the outermost is too large.
 INLINE int4 unravel(int position, int4 sizes) {
-    const int row = position / sizes.w;
-    const int plane = row / sizes.z;
-    const int volume = plane / sizes.y;
+    // Division is slow on a GPU, unsigned division less so, and most tensors merge to two or three axes.
+    const int row = (uint)position / sizes.w;
+    int plane = 0;
+    int volume = 0;
+    if (row >= sizes.z) {
+        plane = (uint)row / sizes.z;
+        if (plane >= sizes.y) {
+            volume = (uint)plane / sizes.y;
+        }
+    }
     return (int4)(volume, plane, row, position) - (int4)(0, volume, plane, row) * sizes;
 }
 
@@ -51,11 +64,11 @@ INLINE int4 indices(Tensor t, Span span) {
     const int4 steps = span.at * t.strides;
     // Oclgrind 21.10 gets an integer min or clamp wrong if it mixes vectors and scalars.
     const int4 lanes = min(LANES, (int4)(span.count - 1));
-    return t.offset + steps.x + steps.y + steps.z + steps.w + lanes * t.strides.w;
+    return t.offset + steps.x + steps.y + steps.z + steps.w + (int4)(0, lanes.yzw * t.strides.w);
 }
 
 INLINE bool is_vector(Tensor t, Span span, int4 i) {
-    return span.count >= 4 && t.strides.w == 1 && (i.x & 3) == 0;
+    return t.spans == ANY ? span.count >= 4 && t.strides.w == 1 && (i.x & 3) == 0 : t.spans == WHOLE;
 }
 
 #define AS(T) ((global T*)t.data)
@@ -110,7 +123,8 @@ INLINE float4 load(Tensor t, Span span) {
     }
     const int4 i = indices(t, span);
     if (t.type == F32) {
-        return READ(float);
+        const bool repeats = t.spans == REPEATED || (!is_vector(t, span, i) && t.strides.w == 0);
+        return repeats ? (float4)(AS(float)[i.x]) : READ(float);
     }
     if (is_vector(t, span, i)) {
         return vloada_half4(i.x >> 2, AS(half));

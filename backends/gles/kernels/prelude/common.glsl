@@ -3,7 +3,14 @@ precision highp float;
 precision highp int;
 layout(local_size_x = GROUP_SIZE) in;
 
+#if TURNS == 1
 #define GROUP_INDEX (first_group + int(gl_WorkGroupID.x))
+#else
+// A work group does the work of TURNS neighbouring ones: turns.glsl calls the kernel's main for each.
+int turn;
+#define GROUP_INDEX ((first_group + int(gl_WorkGroupID.x)) * TURNS + turn)
+#define main take_turn
+#endif
 #define ITEM_INDEX int(gl_LocalInvocationID.x)
 
 // The last two digits count the bits, and a hundreds digit of 1 is a sign.
@@ -14,6 +21,11 @@ layout(local_size_x = GROUP_SIZE) in;
 #define F16 216
 #define F32 232
 #define BITS(type) (type % 100)
+
+// What the host knows of all the spans of a tensor.
+#define ANY 0
+#define WHOLE 1
+#define REPEATED 2
 
 const ivec4 LANES = ivec4(0, 1, 2, 3);
 
@@ -32,20 +44,27 @@ int quotient(int dividend, int divisor) {
 // The coordinates of a position in row-major order. Beyond the last, the outermost is too large.
 ivec4 unravel(int position, ivec4 sizes) {
     int row = quotient(position, sizes.w);
-    int plane = quotient(row, sizes.z);
-    int volume = quotient(plane, sizes.y);
+    // Division is slow on a GPU, and most tensors merge to two or three axes.
+    int plane = 0;
+    int volume = 0;
+    if (row >= sizes.z) {
+        plane = quotient(row, sizes.z);
+        if (plane >= sizes.y) {
+            volume = quotient(plane, sizes.y);
+        }
+    }
     return ivec4(volume, plane, row, position) - ivec4(0, volume, plane, row) * sizes;
 }
 
 // Lanes beyond the span repeat its last element, so that nothing outside it is touched.
 ivec4 indices(int offset, ivec4 strides, Span span) {
     ivec4 steps = span.at * strides;
-    return offset + steps.x + steps.y + steps.z + steps.w + min(LANES, span.count - 1) * strides.w;
+    return offset + steps.x + steps.y + steps.z + steps.w + ivec4(0, min(LANES.yzw, span.count - 1) * strides.w);
 }
 
 // Whether four elements fill whole, aligned words.
-bool is_vector(ivec4 i) {
-    return (i.x & 3) == 0 && i == i.x + LANES;
+bool is_vector(int spans, ivec4 strides, Span span, ivec4 i) {
+    return spans == ANY ? span.count >= 4 && strides.w == 1 && (i.x & 3) == 0 : spans == WHOLE;
 }
 
 ivec4 word_of(int bits, ivec4 i) {

@@ -9,28 +9,37 @@ layout(std430, binding = TENSOR_VECTORS) TENSOR_ACCESS buffer TENSOR_vector_bloc
 };
 #endif
 
-// Each element in the lowest bits of a word. The other bits may be anything.
+// The words that hold four elements from an index that is a multiple of four, one for each element.
+uvec4 TENSOR_aligned_words(int index) {
+#if BITS(TENSOR_TYPE) == 8
+    return uvec4(TENSOR_words[index >> 2]);
+#elif BITS(TENSOR_TYPE) == 16
+    return uvec2(TENSOR_words[index >> 1], TENSOR_words[(index >> 1) + 1]).xxyy;
+#elif defined(TENSOR_VECTORS)
+    return TENSOR_vectors[index >> 2];
+#else
+    return uvec4(TENSOR_words[index], TENSOR_words[index + 1], TENSOR_words[index + 2], TENSOR_words[index + 3]);
+#endif
+}
+
+// Each element in the lowest bits of a word. The other bits may be anything. An empty span gives zeros, but in a
+// stream anything: it reads the first elements, since a branch would make each load wait for the one before.
 uvec4 TENSOR_load_bits(ivec4 strides, Span span) {
-    if (span.count <= 0) {
+    if (TENSOR_SPANS == ANY && span.count <= 0) {
         return uvec4(0u);
     }
     ivec4 i = indices(TENSOR_offset, strides, span);
-    ivec4 w = word_of(BITS(TENSOR_TYPE), i);
+    i.x = TENSOR_SPANS == ANY || span.count > 0 ? i.x : TENSOR_offset;
     uvec4 words;
-    if (is_vector(i)) {
-#if BITS(TENSOR_TYPE) == 8
-        words = uvec4(TENSOR_words[w.x]);
-#elif BITS(TENSOR_TYPE) == 16
-        words = uvec2(TENSOR_words[w.x], TENSOR_words[w.x + 1]).xxyy;
-#elif defined(TENSOR_VECTORS)
-        words = TENSOR_vectors[w.x >> 2];
-#else
-        words = uvec4(TENSOR_words[w.x], TENSOR_words[w.x + 1], TENSOR_words[w.x + 2], TENSOR_words[w.x + 3]);
-#endif
+    if (is_vector(TENSOR_SPANS, strides, span, i)) {
+        words = TENSOR_aligned_words(i.x);
+    } else if (TENSOR_SPANS == REPEATED) {
+        words = uvec4(TENSOR_words[word_of(BITS(TENSOR_TYPE), i).x]);
     } else {
+        ivec4 w = word_of(BITS(TENSOR_TYPE), i);
         words = uvec4(TENSOR_words[w.x], TENSOR_words[w.y], TENSOR_words[w.z], TENSOR_words[w.w]);
     }
-    return words >> shift_of(BITS(TENSOR_TYPE), i);
+    return BITS(TENSOR_TYPE) == 32 ? words : words >> shift_of(BITS(TENSOR_TYPE), i);
 }
 
 // The stored values of an integer or quantized tensor.

@@ -7,18 +7,27 @@ Sum4 TENSOR_load_or_zero(ivec4 strides, Span span) {
     return mix(Sum4(0), TENSOR_DECODE(TENSOR_load_bits(strides, span)), lessThan(LANES, ivec4(span.count)));
 }
 
-// Four lines by four values of k from `at`, of which `extent` exist. block[i] holds the lines at the i-th k.
-// The loads run along whichever axis is the denser.
-void TENSOR_load_block(ivec4 at, ivec2 extent, out Sum4 block[4]) {
-    bool along_k = TENSOR_strides.w <= TENSOR_strides.z;
-    ivec4 strides = along_k ? TENSOR_strides : TENSOR_strides.xywz;
-    at = along_k ? at : at.xywz;
-    extent = along_k ? extent : extent.yx;
+Sum4 TENSOR_load_aligned(int index) {
+    return TENSOR_DECODE(TENSOR_aligned_words(index) >> shift_of(BITS(TENSOR_TYPE), LANES));
+}
+
+// The block from `at`, of which `extent` lines and values of k exist.
+Block TENSOR_load_block(ivec4 at, ivec2 extent) {
+    ivec4 strides = TENSOR_strides;
+    if (!runs_along_k(strides)) {
+        strides = strides.xywz;
+        at = at.xywz;
+        extent = extent.yx;
+    }
+    int first = indices(TENSOR_offset, strides, Span(at, 4)).x;
+    // Nothing here uses a loaded F32 value, so a GPU goes on working while the loads are under way.
+    if (extent.x >= 4 && extent.y >= 4 && strides.w == 1 && ((first | strides.z) & 3) == 0) {
+        return Block(TENSOR_load_aligned(first), TENSOR_load_aligned(first + strides.z),
+                     TENSOR_load_aligned(first + 2 * strides.z), TENSOR_load_aligned(first + 3 * strides.z));
+    }
     Sum4 v[4];
     for (int i = 0; i < 4; ++i) {
         v[i] = TENSOR_load_or_zero(strides, Span(at + ivec4(0, 0, i, 0), i < extent.x ? extent.y : 0));
     }
-    for (int i = 0; i < 4; ++i) {
-        block[i] = along_k ? Sum4(v[0][i], v[1][i], v[2][i], v[3][i]) : v[i];
-    }
+    return Block(v[0], v[1], v[2], v[3]);
 }

@@ -19,7 +19,7 @@ void TENSOR_store_wrapped(Span span, uvec4 value) {
     ivec4 w = word_of(BITS(TENSOR_TYPE), i);
     uvec4 shift = shift_of(BITS(TENSOR_TYPE), i);
     uvec4 bits = (value & mask_of(BITS(TENSOR_TYPE))) << shift;
-    if (is_vector(i)) {
+    if (is_vector(TENSOR_SPANS, TENSOR_strides, span, i)) {
 #if BITS(TENSOR_TYPE) == 8
         TENSOR_words[w.x] = bits.x | bits.y | bits.z | bits.w;
 #elif BITS(TENSOR_TYPE) == 16
