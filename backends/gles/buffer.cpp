@@ -16,10 +16,10 @@ GLuint new_name() {
 
 }  // namespace
 
-Buffer::Buffer(size_t bytes, int64_t unit)
+Buffer::Buffer(size_t bytes, int64_t unit, GLenum usage)
     : object_(new_name(), [](GLuint id) { glDeleteBuffers(1, &id); }), size_(static_cast<GLsizeiptr>(bytes)) {
     glBindBuffer(storage, get());
-    glBufferData(storage, (size_ + unit - 1) / unit * unit, nullptr, GL_DYNAMIC_COPY);
+    glBufferData(storage, (size_ + unit - 1) / unit * unit, nullptr, usage);
     check("allocating a buffer");
 }
 
@@ -39,6 +39,25 @@ void Buffer::read(void* bytes) const {
     if (mapped == nullptr || glUnmapBuffer(storage) == GL_FALSE) {
         throw std::runtime_error("GLES lost the contents of a buffer");
     }
+}
+
+void Buffer::write_staged(const void* bytes) const {
+    const Buffer staging(size_, vector_bytes, GL_STREAM_DRAW);
+    staging.write(bytes);
+    copy_from(staging);
+}
+
+void Buffer::read_staged(void* bytes) const {
+    const Buffer staging(size_, vector_bytes, GL_STREAM_READ);
+    staging.copy_from(*this);
+    staging.read(bytes);
+}
+
+void Buffer::copy_from(const Buffer& source) const {
+    glBindBuffer(GL_COPY_READ_BUFFER, source.get());
+    glBindBuffer(storage, get());
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, storage, 0, 0, size_);
+    check("copying a buffer");
 }
 
 }  // namespace assay::backends::gles

@@ -6,7 +6,7 @@ class Session::Operation final : public plugin::DeviceOperation {
 public:
     Operation(Session& session, gpu::Job job) : session_(session), job_(std::move(job)) {
         for (const gpu::BufferPlan& plan : job_.buffers()) {
-            buffers_.emplace_back(plan.bytes, vector_bytes);
+            buffers_.emplace_back(plan.bytes, vector_bytes, GL_STATIC_COPY);
             if (!plan.contents.empty()) {
                 upload(buffers_.size() - 1, plan.contents.data());
             }
@@ -19,12 +19,12 @@ public:
 
     void upload(size_t buffer, const void* bytes) override {
         session_.context_.make_current();
-        buffers_.at(buffer).write(bytes);
+        buffers_.at(buffer).write_staged(bytes);
     }
 
     void download(size_t buffer, void* bytes) override {
         session_.context_.make_current();
-        buffers_.at(buffer).read(bytes);
+        buffers_.at(buffer).read_staged(bytes);
     }
 
     void run() override {
