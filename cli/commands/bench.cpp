@@ -16,6 +16,7 @@
 #include "assay/cli/signals.hpp"
 #include "assay/cli/values.hpp"
 #include "assay/framework/bench/timed_attempt.hpp"
+#include "assay/framework/bench/turn.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/runner/runner.hpp"
 #include "assay/report/bench_report.hpp"
@@ -106,6 +107,11 @@ private:
             [this](const std::string& text) {
                 settings_.all_fills = parse_choice<bool>(text, {{"all", true}, {"first", false}});
             });
+        options.value("--lock", "FILE", "Use the device in turn with other runs that name this file",
+                      [this](const std::string& path) {
+                          bench::open_lock(path);
+                          settings_.lock_file = path;
+                      });
     }
 
     /// An option that the command to rerun a case keeps.

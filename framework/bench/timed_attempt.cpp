@@ -1,6 +1,7 @@
 #include "assay/framework/bench/timed_attempt.hpp"
 
 #include "assay/framework/bench/stopwatch.hpp"
+#include "assay/framework/bench/turn.hpp"
 #include "assay/framework/suite/call_of.hpp"
 
 namespace assay::bench {
@@ -44,10 +45,14 @@ public:
     std::string take_output() override { return device_.take_output(); }
     Answer validate(const Call& call) override { return device_.validate(call); }
     Answer infer(Call& call) override { return device_.infer(call); }
-    Answer configure(const Call& call) override { return device_.configure(call); }
+    Answer configure(const Call& call) override {
+        const FileDescriptor turn = wait_for_turn();
+        return device_.configure(call);
+    }
     void release() override { device_.release(); }
 
     RunOutcome run(const std::vector<Bytes>& buffers, GuardedEnd guarded) override {
+        const FileDescriptor turn = wait_for_turn();
         if (++progress_.runs != timed_run) {
             return device_.run(buffers, guarded);
         }
@@ -61,6 +66,16 @@ public:
     }
 
 private:
+    FileDescriptor wait_for_turn() {
+        if (settings_.lock_file.empty()) {
+            return FileDescriptor();
+        }
+        FileDescriptor turn = take_turn(settings_.lock_file);
+        // The wait is no fault of the backend's.
+        device_.begin_case(time_limit_);
+        return turn;
+    }
+
     RunOutcome time(TimedDevice& device) {
         try {
             if (!time_loaded(device, settings_, time_limit_, progress_.timing)) {
@@ -100,23 +115,27 @@ std::optional<Timing> timed_attempt(const Case& which, std::optional<PreparedCas
         skip(result, "only a case that runs one operator can be timed");
         return std::nullopt;
     }
+    const auto attempt_with = [&](Progress& progress) {
+        std::unique_ptr<Device> between = std::make_unique<TimingDevice>(*device, settings, progress);
+        attempt(which, prepared, between, profile, options, result);
+        if (!between) {
+            device.reset();
+        }
+    };
     options.configure_only = !settings.all_fills;
-    attempt(which, prepared, device, profile, options, result);
+    Progress untimed{.runs = timed_run};
+    attempt_with(untimed);
     if (result.status != Status::passed) {
         return std::nullopt;
     }
     const CaseResult validated = result;
 
     Progress progress{{.name = result.name, .work = work_of(*prepared)}};
-    std::unique_ptr<Device> between = std::make_unique<TimingDevice>(*device, settings, progress);
     options.configure_only = false;
     options.iterations = judged_runs;
     prepared->steps = {{fills_of(which, prepared->call(), profile).at(0), 0, true}};
-    attempt(which, prepared, between, profile, options, result);
+    attempt_with(progress);
     prepared->steps.clear();
-    if (!between) {
-        device.reset();
-    }
     result.seconds += validated.seconds;
     result.output.insert(0, validated.output);
     result.weak = settings.all_fills ? validated.weak : result.weak;

@@ -23,6 +23,8 @@ struct Settings {
     std::optional<Clock> clock;
     /// Otherwise a case is judged only on the fill that it is timed on.
     bool all_fills = true;
+    /// Unless it is empty, processes that name the same file use the device in turn.
+    std::string lock_file;
 };
 
 /// Of one run of an operator.

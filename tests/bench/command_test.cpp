@@ -1,8 +1,13 @@
 // No test here depends on how long anything takes: "timed" makes its times up.
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/file.h>
 
 #include <csignal>
+#include <fstream>
+#include <thread>
 
+#include "assay/framework/worker/file_descriptor.hpp"
 #include "assay/tests/cli/program.hpp"
 
 namespace assay::test {
@@ -56,6 +61,37 @@ TEST_F(Bench, ShowsDeviceTimeAndBytesMoved) {
     const Ending ending = bench_squares({});
     EXPECT_EQ(ending.exit_code, 0) << ending;
     EXPECT_THAT(ending.out, ContainsRegex("2.00 ms +0.0% +device +0.00100 GB/s +1  " + squares + "\n"));
+}
+
+bool waits_for_a_lock(pid_t process) {
+    std::ifstream locks("/proc/locks");
+    for (std::string line; std::getline(locks, line);) {
+        if (line.find("->") != std::string::npos &&
+            line.find(" " + std::to_string(process) + " ") != std::string::npos) {
+            return true;
+        }
+    }
+    return false;
+}
+
+TEST_F(Bench, WaitsForItsTurnOnTheDevice) {
+    FileDescriptor turn(::open((folder_ / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    ASSERT_EQ(::flock(turn.get(), LOCK_EX), 0);
+    Child child(
+        command(thirty_runs + Words{"--plugin", timed, "--case", squares, "--lock", folder_ / "lock"}));
+    while (!waits_for_a_lock(child.pid())) {
+        ASSERT_THAT(child.out_so_far(), Not(HasSubstr("GB/s")));
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    turn.close();
+    EXPECT_EQ(child.wait().exit_code, 0);
+    EXPECT_THAT(names(), ElementsAre(squares));
+}
+
+TEST_F(Bench, RefusesALockThatItCannotOpen) {
+    const Ending ending = bench_squares({"--lock", folder_ / "absent/lock"});
+    EXPECT_EQ(ending.exit_code, 2) << ending;
+    EXPECT_THAT(ending.err, AllOf(HasSubstr("cannot lock"), HasSubstr("absent/lock")));
 }
 
 TEST_F(Bench, WritesGoogleBenchmarksJson) {
