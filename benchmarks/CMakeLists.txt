@@ -11,3 +11,14 @@ endif()
 add_executable(host_benchmarks elements.cpp references.cpp)
 set_target_properties(host_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(host_benchmarks PRIVATE assay_suites benchmark::benchmark_main)
+
+if(TARGET assay_plugin_cl)
+    assay_plugin(device_copy device_copy.cpp ../backends/cl/api.cpp ../backends/cl/devices.cpp)
+    set_target_properties(assay_plugin_device_copy PROPERTIES
+        EXCLUDE_FROM_ALL ON LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(assay_plugin_device_copy PRIVATE assay_adapters_common ${ASSAY_OPENCL_LIBRARY})
+    target_include_directories(assay_plugin_device_copy SYSTEM PRIVATE ${ASSAY_OPENCL_INCLUDE_DIR})
+    target_include_directories(assay_plugin_device_copy PRIVATE
+        $<TARGET_PROPERTY:assay_plugin_cl,INTERFACE_INCLUDE_DIRECTORIES>)
+    target_compile_definitions(assay_plugin_device_copy PRIVATE CL_TARGET_OPENCL_VERSION=120)
+endif()
