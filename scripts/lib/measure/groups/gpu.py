@@ -27,9 +27,7 @@ def _bench(setting: Setting, clock: str, name: str) -> Results:
     file = setting.scratch / f"{name.replace('/', '_')}.json"
     setting.assay(
         "bench",
-        f"--plugin={setting.build / _PLUGINS[backend]}"
-        if backend in _PLUGINS
-        else f"--backend={backend}",
+        f"--plugin={setting.build / _PLUGINS[backend]}" if backend in _PLUGINS else f"--backend={backend}",
         # A choice that names another backend would be refused.
         *(word for word in setting.device_arguments if _applies(word, backend)),
         f"--case={name}",
@@ -51,57 +49,37 @@ def _applies(device_argument: str, backend: str) -> bool:
     return named is None or named[1].lower() == backend.lower()
 
 
-def _rates(
-    setting: Setting, clock: str, field: str, names: Sequence[str]
-) -> dict[str, float]:
-    """A reference takes far longer than the timing, so several cases run at once and take turns on the device."""
+def _rates(setting: Setting, clock: str, field: str, names: Sequence[str]) -> dict[str, float]:
+    """A reference takes far longer than the timing, so cases run at once and take turns on the device."""
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    with ThreadPoolExecutor(
-        max(1, min(cores() * 3 // 4, memory // _BYTES_PER_CASE))
-    ) as pool:
+    with ThreadPoolExecutor(max(1, min(cores() * 3 // 4, memory // _BYTES_PER_CASE))) as pool:
         return dict(
             zip(
                 names,
-                pool.map(
-                    lambda name: _bench(setting, clock, name).median(name, field), names
-                ),
+                pool.map(lambda name: _bench(setting, clock, name).median(name, field), names),
             )
         )
 
 
-def _products(
-    setting: Setting, sides: Sequence[int], has_targets: bool
-) -> Iterator[Row]:
+def _products(setting: Setting, sides: Sequence[int], has_targets: bool) -> Iterator[Row]:
     """By the wall clock, since CLBlast gives an event only for the last of its kernels.
 
     There is no bias, which the adapter would have to copy into the output.
     """
     cases = {f"GEMM {n}^3": _case("GEMM", f"m={n}:n={n}:k={n}") for n in sides}
-    cases |= {
-        f"FullyConnected {n}^3": _case("FullyConnectedLayer", f"input={n}x{n}:n={n}")
-        for n in sides
-    }
+    cases |= {f"FullyConnected {n}^3": _case("FullyConnectedLayer", f"input={n}x{n}:n={n}") for n in sides}
     # The backend, its baseline, the target, and the cases that it is held to.
     pairs = [
         ("CL", "clblast", 1.1, list(cases)),
         ("GLES", "CL", 0.7, list(cases)[: len(sides)]),
     ]
-    names = {
-        f"{each}/{cases[row]}"
-        for *backends, _, rows in pairs
-        for each in backends
-        for row in rows
-    }
+    names = {f"{each}/{cases[row]}" for *backends, _, rows in pairs for each in backends for row in rows}
     rates = _rates(setting, "wall", "flops_per_second", sorted(names))
     for backend, baseline, target, rows in pairs:
         for row in rows:
-            figure, beside = (
-                rates[f"{each}/{cases[row]}"] / 1e12 for each in (backend, baseline)
-            )
+            figure, beside = (rates[f"{each}/{cases[row]}"] / 1e12 for each in (backend, baseline))
             title = f"{backend} {row}, beside {baseline}"
-            yield rate_row(
-                title, figure, beside, "TFLOP/s", target if has_targets else None
-            )
+            yield rate_row(title, figure, beside, "TFLOP/s", target if has_targets else None)
 
 
 def _streams(setting: Setting, mebibytes: int, has_targets: bool) -> Iterator[Row]:
@@ -111,32 +89,22 @@ def _streams(setting: Setting, mebibytes: int, has_targets: bool) -> Iterator[Ro
     cases = {
         "AddMulAdd": _case("AddMulAdd", f"shape={256 * mebibytes}x1024"),
         "BatchNormalization NCHW": _case("BatchNormalizationLayer", image),
-        "BatchNormalization NHWC": _case(
-            "BatchNormalizationLayer", f"{image}:layout=NHWC"
-        ),
+        "BatchNormalization NHWC": _case("BatchNormalizationLayer", f"{image}:layout=NHWC"),
         "Softmax, rows of 1024": _case("SoftmaxLayer", f"input={256 * mebibytes}x1024"),
-        "Softmax, rows of 16384": _case(
-            "SoftmaxLayer", f"input={16 * mebibytes}x16384"
-        ),
+        "Softmax, rows of 16384": _case("SoftmaxLayer", f"input={16 * mebibytes}x16384"),
     }
     names = [f"{backend}/{case}" for case in cases.values() for backend in _BACKENDS]
-    rates = _rates(
-        setting, "device" if has_targets else "wall", "bytes_per_second", [copy, *names]
-    )
+    rates = _rates(setting, "device" if has_targets else "wall", "bytes_per_second", [copy, *names])
     baseline = rates[copy] / 1e9
     for backend in _BACKENDS:
         for row, case in cases.items():
             figure = rates[f"{backend}/{case}"] / 1e9
             title = f"{backend} {row}, {mebibytes} MiB, beside a copy"
-            yield rate_row(
-                title, figure, baseline, "GB/s", 0.75 if has_targets else None
-            )
+            yield rate_row(title, figure, baseline, "GB/s", 0.75 if has_targets else None)
 
 
 def _describe(setting: Setting, backend: str) -> str:
-    context = _bench(
-        setting, "wall", f"{backend}/" + _case("Reshape", "input=4:shape=4")
-    ).context
+    context = _bench(setting, "wall", f"{backend}/" + _case("Reshape", "input=4:shape=4")).context
     return f"{backend}: {context[f'{backend}/device']}; driver {context[f'{backend}/driver']}."
 
 
