@@ -159,6 +159,16 @@ void KnownOptions::judge_again(RunRecord& run) const {
     }
 }
 
+void KnownOptions::judge_anew(RunRecord& run) const {
+    for (CaseResult& result : run.results) {
+        if (result.expected && result.expected->source != Expectation::Source::suite) {
+            result.expected.reset();
+        }
+        result.may_flake.reset();
+    }
+    judge_again(run);
+}
+
 void KnownOptions::write_baseline(const RunRecord& run) const {
     // They are read again, since someone may have edited them during a long run.
     std::vector<BaselineFile> files;

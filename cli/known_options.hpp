@@ -31,6 +31,8 @@ public:
     void describe(RunRecord& run, const ForEachName& for_each_name) const;
     /// Judges stored results by the files given. A kind of file that was not given stays as it was.
     void judge_again(RunRecord& run) const;
+    /// The same by these files alone, as the results of a run that goes on must be.
+    void judge_anew(RunRecord& run) const;
 
     /// Does what --write-baseline asks, if it was given. Throws InputError.
     void write_baseline(const RunRecord& run) const;

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "assay/framework/graph/graph.hpp"
-#include "assay/framework/judge/layout.hpp"
 #include "assay/framework/runner/prepared_case.hpp"
 #include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/memory_layout.hpp"
 
 namespace assay {
 namespace {

@@ -1,8 +1,8 @@
 #include "assay/framework/runner/execute.hpp"
 
-#include "assay/framework/graph/check_graph.hpp"
-#include "assay/framework/judge/layout.hpp"
+#include "assay/framework/runner/check_graph.hpp"
 #include "assay/framework/runner/evidence.hpp"
+#include "assay/framework/suite/memory_layout.hpp"
 
 namespace assay {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "assay/framework/core/error.hpp"
-#include "assay/framework/graph/check_graph.hpp"
 #include "assay/framework/graph/layer_case.hpp"
+#include "assay/framework/runner/check_graph.hpp"
 #include "assay/framework/suite/call_of.hpp"
 
 namespace assay {

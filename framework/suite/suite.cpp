@@ -1,6 +1,6 @@
 #include "assay/framework/suite/suite.hpp"
 
-#include "assay/framework/judge/layout.hpp"
+#include "assay/framework/suite/memory_layout.hpp"
 #include "assay/framework/suite/registry.hpp"
 
 namespace assay {

@@ -1,5 +1,6 @@
 #include "assay/reference/common/activation.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/common/outputs.hpp"
 
 namespace assay::reference {
 namespace {
@@ -29,7 +30,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     Expected output =
         Evaluation::each(input.count(), [&](int64_t index) { return given.arithmetic.load(input, index); });
     Activation(given.call).apply(given.arithmetic, output);
-    return {std::move(output)};
+    return outputs(std::move(output));
 }
 
 const bool registered =

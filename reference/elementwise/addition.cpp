@@ -1,5 +1,6 @@
 #include "assay/reference/common/broadcast.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/elementwise/arithmetic.hpp"
 
 namespace assay::reference {
@@ -18,9 +19,9 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Arithmetic& ar = given.arithmetic;
     if (is_plain_integer(given["input1"].type())) {
-        return {each_integer_pair(given, std::plus())};
+        return outputs(each_integer_pair(given, std::plus()));
     }
-    return {each_real_pair(given, [&](const Bounded& x, const Bounded& y) { return ar.add(x, y); })};
+    return outputs(each_real_pair(given, [&](const Bounded& x, const Bounded& y) { return ar.add(x, y); }));
 }
 
 const bool registered = register_specification({

@@ -1,5 +1,6 @@
 #include "assay/reference/common/broadcast.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/elementwise/arithmetic.hpp"
 #include "assay/reference/elementwise/operation_table.hpp"
 #include "assay/reference/elementwise/power.hpp"
@@ -96,10 +97,10 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const Arithmetic& ar = given.arithmetic;
     const Function& function = chosen_operation(functions, given.call);
     if (is_plain_integer(given["input1"].type())) {
-        return {each_integer_pair(given, function.on_integers, true)};
+        return outputs(each_integer_pair(given, function.on_integers, true));
     }
-    return {each_real_pair(given,
-                           [&](const Bounded& x, const Bounded& y) { return function.formula(ar, x, y); })};
+    return outputs(each_real_pair(
+        given, [&](const Bounded& x, const Bounded& y) { return function.formula(ar, x, y); }));
 }
 
 const bool registered = register_specification(

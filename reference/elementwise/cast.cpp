@@ -1,4 +1,5 @@
 #include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/elementwise/arithmetic.hpp"
 
 namespace assay::reference {
@@ -42,7 +43,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const Tensor& input = given["input"];
     const DataType target = given.call["output"].type;
     const bool wraps = given.call.word("overflow") == "wrap";
-    return {Evaluation::each(input.count(), [&](int64_t index) -> Bounded {
+    return outputs(Evaluation::each(input.count(), [&](int64_t index) -> Bounded {
         const Bounded x = given.arithmetic.load(input, index);
         if (is_float(target)) {
             return x;
@@ -51,7 +52,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
             return {std::trunc(x.value), std::trunc(x.low), std::trunc(x.high)};
         }
         return fitted_integer(static_cast<int64_t>(x.value), target, wraps);
-    })};
+    }));
 }
 
 const bool registered = register_specification({

@@ -1,5 +1,6 @@
 #include "assay/reference/common/broadcast.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/elementwise/operation_table.hpp"
 
 namespace assay::reference {
@@ -76,12 +77,12 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     // Under one quantization, no rounding can change the order of two values.
     const bool is_exact =
         !is_float(input1.type()) && input1.desc().quantization == input2.desc().quantization;
-    return {each_pair(given, [&](int64_t first, int64_t second) -> Bounded {
+    return outputs(each_pair(given, [&](int64_t first, int64_t second) -> Bounded {
         if (is_exact) {
             return relation(input1.stored(first), input2.stored(second));
         }
         return compare(relation, given.arithmetic.load(input1, first), given.arithmetic.load(input2, second));
-    })};
+    }));
 }
 
 const bool registered = register_specification({

@@ -1,6 +1,7 @@
 #include "assay/reference/common/broadcast.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
 #include "assay/reference/common/forms.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/elementwise/arithmetic.hpp"
 
 namespace assay::reference {
@@ -73,11 +74,11 @@ Expected multiply_integers(const Evaluation& given) {
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Arithmetic& ar = given.arithmetic;
     if (is_plain_integer(given["input1"].type())) {
-        return {multiply_integers(given)};
+        return outputs(multiply_integers(given));
     }
     const Bounded scale = ar.round(given.call.real("scale"));
-    return {
-        each_real_pair(given, [&](const Bounded& x, const Bounded& y) { return product(ar, x, y, scale); })};
+    return outputs(
+        each_real_pair(given, [&](const Bounded& x, const Bounded& y) { return product(ar, x, y, scale); }));
 }
 
 const bool registered = register_specification({

@@ -1,6 +1,7 @@
 // QuantizationLayer and DequantizationLayer. Their cases are named after the float type.
 #include "assay/framework/operator/specification.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/common/outputs.hpp"
 
 namespace assay::reference {
 namespace {
@@ -44,16 +45,17 @@ std::vector<Expected> quantize(const Evaluation& given) {
     const Tensor& input = given["input"];
     const Operand& output = given.call["output"];
     const double roundings = 2 * given.profile.accuracy(Math::div).ulps + 1;
-    return {Evaluation::each(input.count(), [&](int64_t index) {
+    return outputs(Evaluation::each(input.count(), [&](int64_t index) {
         const Bounded x = ar.load(input, index);
         return x.widened(ar.roundoff() * (roundings * std::abs(x.value) + 256 * output.scale_at(index)));
-    })};
+    }));
 }
 
 // The difference from the zero point is exact, so the product with the scale is the only rounding.
 std::vector<Expected> dequantize(const Evaluation& given) {
     const Tensor& input = given["input"];
-    return {Evaluation::each(input.count(), [&](int64_t i) { return given.arithmetic.load(input, i); })};
+    return outputs(
+        Evaluation::each(input.count(), [&](int64_t i) { return given.arithmetic.load(input, i); }));
 }
 
 const bool quantization_registered = register_specification({

@@ -1,4 +1,5 @@
 #include "assay/reference/common/broadcast.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/movement/index_map.hpp"
 
 namespace assay::reference {
@@ -35,7 +36,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     for (int64_t index = 0; index < output.count(); ++index) {
         output.set_bits(index, condition[index] != 0 ? first[index] : second[index]);
     }
-    return {Expected{.bits = std::move(output)}};
+    return outputs(Expected{.bits = std::move(output)});
 }
 
 const bool registered = register_specification({

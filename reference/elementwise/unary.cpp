@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/elementwise/operation_table.hpp"
 
 namespace assay::reference {
@@ -100,10 +101,10 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Tensor& input = given["input"];
     const Function& function = chosen_operation(functions, given.call);
-    return {Evaluation::each(input.count(), [&](int64_t index) {
+    return outputs(Evaluation::each(input.count(), [&](int64_t index) {
         const Bounded x = given.arithmetic.load(input, index);
         return x.is_nan() ? x : function.formula(given.arithmetic, x);
-    })};
+    }));
 }
 
 const bool registered = register_specification(

@@ -1,5 +1,6 @@
 #include "assay/reference/common/layout.hpp"
 #include "assay/reference/common/movement.hpp"
+#include "assay/reference/common/outputs.hpp"
 
 namespace assay::reference {
 namespace {
@@ -24,12 +25,12 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const int64_t channels = given.call.integers("trained_shape")[0];
     const int64_t plane = input.shape()[0] / channels;
     const bool from_nchw = has_channels_first(given.call, "trained_layout");
-    return {gathered(input, given.call["output"], [=](int64_t index) {
+    return outputs(gathered(input, given.call["output"], [=](int64_t index) {
         const int64_t row = index / n;
         const int64_t source =
             from_nchw ? row % channels * plane + row / channels : row % plane * channels + row / plane;
         return source * n + index % n;
-    })};
+    }));
 }
 
 const bool registered = register_specification({

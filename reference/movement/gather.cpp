@@ -1,3 +1,4 @@
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/movement/index_map.hpp"
 
 namespace assay::reference {
@@ -29,11 +30,11 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const size_t axis = named_axis(given.call);
     const int64_t size = input.shape()[axis];
     const int64_t inner = element_count(input.shape(), axis + 1);
-    return {gathered(input, given.call["output"], [&](int64_t index) {
+    return outputs(gathered(input, given.call["output"], [&](int64_t index) {
         const auto named = static_cast<int64_t>(indices.stored(index / inner % indices.count()));
         const int64_t position = std::clamp<int64_t>(named < 0 ? named + size : named, 0, size - 1);
         return (index / inner / indices.count() * size + position) * inner + index % inner;
-    })};
+    }));
 }
 
 const bool registered = register_specification({

@@ -1,5 +1,7 @@
 #include "assay/reference/movement/index_map.hpp"
 
+#include "assay/reference/common/outputs.hpp"
+
 namespace assay::reference {
 
 std::vector<DataType> movement_types() {
@@ -31,7 +33,7 @@ bool register_movement(std::string name, std::vector<Parameter> attributes, Shap
                 return std::vector<Shape>{within_limits(shape(call))};
             },
         .fills = movement_fills,
-        .evaluate = [evaluate](const Evaluation& given) { return std::vector{evaluate(given)}; },
+        .evaluate = [evaluate](const Evaluation& given) { return outputs(evaluate(given)); },
     });
 }
 

@@ -2,6 +2,7 @@
 #include "assay/reference/common/elementwise_fills.hpp"
 #include "assay/reference/common/forms.hpp"
 #include "assay/reference/common/layout.hpp"
+#include "assay/reference/common/outputs.hpp"
 
 namespace assay::reference {
 namespace {
@@ -65,7 +66,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
                       total(ar, product(ar, x, c.r, c.gamma), -c.scaled_mean, c.beta));
     });
     Activation(given.call).apply(ar, output);
-    return {std::move(output)};
+    return outputs(std::move(output));
 }
 
 const bool registered = register_specification({

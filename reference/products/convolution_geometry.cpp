@@ -1,6 +1,7 @@
 #include "assay/reference/products/convolution_geometry.hpp"
 
 #include "assay/reference/common/layout.hpp"
+#include "assay/reference/common/lists.hpp"
 
 namespace assay::reference {
 namespace {
@@ -10,12 +11,7 @@ bool is_transposed(const Call& call) {
 }
 
 Shape checked_list(const Call& call, const std::string& name, size_t count, int64_t lowest) {
-    Shape values = call.integers(name);
-    require(
-        values.size() == count &&
-            std::ranges::all_of(values, [&](int64_t value) { return value >= lowest && value <= 65535; }),
-        name + " must be " + std::to_string(count) + " numbers from " + std::to_string(lowest) + " to 65535");
-    return values;
+    return listed_integers(call, name, count, lowest, 65535);
 }
 
 ConvolutionGeometry::Axis axis_of(const Call& call, size_t index, int64_t input, int64_t kernel) {

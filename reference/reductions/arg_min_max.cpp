@@ -1,3 +1,4 @@
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/folds.hpp"
 #include "assay/reference/reductions/line_fills.hpp"
 
@@ -48,7 +49,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const bool wants_least = given.call.word("operation") == "min";
     const bool wants_last = given.call.flag("select_last_index");
     const bool is_exact = !is_float(given.call["input"].type);
-    return {Lines::along_named_axis(given.call).reduce(given, [&](Lines::Terms line) {
+    return outputs(Lines::along_named_axis(given.call).reduce(given, [&](Lines::Terms line) {
         std::vector<Bounded> keys = each_term(line, [&](const Bounded& x) {
             const Bounded key = is_exact ? Bounded(x.value) : x;
             return wants_least ? -key : key;
@@ -60,7 +61,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
         const Bounded from_end = first_greatest(keys);
         const auto last = static_cast<double>(keys.size() - 1);
         return Bounded(last - from_end.value, last - from_end.high, last - from_end.low);
-    })};
+    }));
 }
 
 const bool registered = register_specification({

@@ -1,4 +1,5 @@
 #include "assay/reference/common/forms.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/folds.hpp"
 #include "assay/reference/reductions/line_fills.hpp"
 
@@ -30,14 +31,14 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const Folds folds(given);
     const Bounded epsilon = ar.round(given.call.real("epsilon"));
     const Lines lines = Lines::along_named_axis(given.call);
-    return {lines.map(given, [&](std::span<Bounded> line, auto /*indices*/) {
+    return outputs(lines.map(given, [&](std::span<Bounded> line, auto /*indices*/) {
         const Bounded r =
             reciprocal_root(ar, Arithmetic::clamp(folds.sum_of_squares(line), epsilon, infinity));
         for (Bounded& x : line) {
             // The maximum may pass over a NaN, which leaves the rest of its line open.
             x = x.is_nan() ? x : ar.mul(x, r);
         }
-    })};
+    }));
 }
 
 const bool registered = register_specification({

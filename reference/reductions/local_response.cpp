@@ -1,5 +1,6 @@
 #include "assay/framework/operator/effort.hpp"
 #include "assay/reference/common/layout.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/folds.hpp"
 #include "assay/reference/reductions/line_fills.hpp"
 
@@ -55,7 +56,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const Bounded beta = ar.round(given.call.real("beta"));
     const Bounded bias = ar.round(given.call.real("bias"));
     const Bounded coefficient = folds.average(alpha, size);
-    return {channels_of(given.call).map(given, [&](std::span<Bounded> line, auto /*indices*/) {
+    return outputs(channels_of(given.call).map(given, [&](std::span<Bounded> line, auto /*indices*/) {
         const std::vector<Bounded> inputs(line.begin(), line.end());
         for (int64_t c = 0; c < std::ssize(line); ++c) {
             const Bounded sum =
@@ -66,7 +67,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
             line[c] = either(ar.mul(inputs[c], power_of_positive(ar, base, -beta)),
                              ar.div(inputs[c], power_of_positive(ar, base, beta)));
         }
-    })};
+    }));
 }
 
 const bool registered = register_specification({

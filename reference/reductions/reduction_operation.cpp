@@ -1,3 +1,4 @@
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/folds.hpp"
 #include "assay/reference/reductions/line_fills.hpp"
 
@@ -98,9 +99,9 @@ Bounded reduced(const Evaluation& given, const Folds& folds, const std::string& 
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Folds folds(given);
     const std::string& operation = given.call.word("operation");
-    return {lines_of(given.call).reduce(given, [&](Lines::Terms line) {
+    return outputs(lines_of(given.call).reduce(given, [&](Lines::Terms line) {
         return reduced(given, folds, operation, line);
-    })};
+    }));
 }
 
 const bool registered = register_specification({

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "assay/reference/common/forms.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/folds.hpp"
 #include "assay/reference/reductions/line_fills.hpp"
 
@@ -74,16 +75,17 @@ Bounded sum_of_powers(const Evaluation& given, Lines::Terms exponents, std::vect
 template <bool IsLog>
 std::vector<Expected> evaluate(const Evaluation& given) {
     const Arithmetic& ar = given.arithmetic;
-    return {Lines::along_named_axis(given.call).map(given, [&](std::span<Bounded> line, auto /*indices*/) {
-        const std::vector<Bounded> exponents = exponents_of(given, line);
-        const std::vector<Bounded> powers =
-            each_term(exponents, [&](const Bounded& t) { return ar.apply(Math::exp, t); });
-        const Bounded sum = sum_of_powers(given, exponents, powers);
-        const Bounded log_sum = ar.apply(Math::log, sum);
-        for (size_t k = 0; k < line.size(); ++k) {
-            line[k] = IsLog ? ar.sub(exponents[k], log_sum) : ar.div(powers[k], sum);
-        }
-    })};
+    return outputs(
+        Lines::along_named_axis(given.call).map(given, [&](std::span<Bounded> line, auto /*indices*/) {
+            const std::vector<Bounded> exponents = exponents_of(given, line);
+            const std::vector<Bounded> powers =
+                each_term(exponents, [&](const Bounded& t) { return ar.apply(Math::exp, t); });
+            const Bounded sum = sum_of_powers(given, exponents, powers);
+            const Bounded log_sum = ar.apply(Math::log, sum);
+            for (size_t k = 0; k < line.size(); ++k) {
+                line[k] = IsLog ? ar.sub(exponents[k], log_sum) : ar.div(powers[k], sum);
+            }
+        }));
 }
 
 const std::vector<Parameter> attributes{Parameter::integer("axis", -1), Parameter::real("beta", 1.0F)};

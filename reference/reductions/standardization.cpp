@@ -1,6 +1,7 @@
 // LayerNorm, InstanceNormalizationLayer and RMSNorm.
 #include "assay/reference/common/forms.hpp"
 #include "assay/reference/common/layout.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/line_fills.hpp"
 #include "assay/reference/reductions/moments.hpp"
 
@@ -122,13 +123,13 @@ std::vector<Expected> evaluate_centred(const Evaluation& given, const Geometry& 
 std::vector<Expected> evaluate_rms(const Evaluation& given, const Geometry& geometry) {
     const Folds folds(given);
     const auto gamma = parameter(given, geometry, "gamma", 1);
-    return {geometry.lines.map(given, [&](std::span<Bounded> line, std::span<const int64_t> indices) {
+    return outputs(geometry.lines.map(given, [&](std::span<Bounded> line, std::span<const int64_t> indices) {
         const Bounded r =
             inverse_deviation(given, folds.average(folds.sum_of_squares(line), std::ssize(line)));
         for (size_t k = 0; k < line.size(); ++k) {
             line[k] = product(given.arithmetic, line[k], r, gamma(indices[k]));
         }
-    })};
+    }));
 }
 
 bool add(std::string name, Parameter placing, Geometry (*geometry)(const Call&),

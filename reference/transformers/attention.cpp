@@ -1,6 +1,7 @@
 #include "assay/framework/operator/effort.hpp"
 #include "assay/framework/operator/specification.hpp"
 #include "assay/reference/common/broadcast.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/products/product_bound.hpp"
 #include "assay/reference/transformers/softmax_average.hpp"
 
@@ -157,7 +158,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
             }
         }
     }
-    return {std::move(output)};
+    return outputs(std::move(output));
 }
 
 const bool registered = register_specification({

@@ -1,5 +1,6 @@
 #include "assay/framework/operator/specification.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/common/outputs.hpp"
 
 namespace assay::reference {
 namespace {
@@ -54,7 +55,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
             output.elements[first + apart] = ar.add(ar.mul(x, s), ar.mul(y, c));
         }
     }
-    return {std::move(output)};
+    return outputs(std::move(output));
 }
 
 const bool registered = register_specification({

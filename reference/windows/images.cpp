@@ -33,16 +33,6 @@ Shape resized_image(const Call& call, int64_t height, int64_t width) {
     return shape;
 }
 
-Shape listed_integers(const Call& call, const std::string& name, size_t count, int64_t lowest,
-                      int64_t highest) {
-    const Shape values = call.integers(name);
-    require(
-        values.size() == count && std::ranges::min(values) >= lowest && std::ranges::max(values) <= highest,
-        name + " must be " + std::to_string(count) + " numbers from " + std::to_string(lowest) + " to " +
-            std::to_string(highest));
-    return values;
-}
-
 Expected map_planes(const Evaluation& given,
                     const std::function<Bounded(const Plane&, int64_t, int64_t)>& pixel) {
     const Tensor& input = given["input"];

@@ -15,9 +15,6 @@ std::vector<DataType> image_types();
 std::array<int64_t, 2> image_sides(const Call& call);
 /// The input's shape with other sides.
 Shape resized_image(const Call& call, int64_t height, int64_t width);
-/// An attribute that lists `count` integers. Throws Refusal.
-Shape listed_integers(const Call& call, const std::string& name, size_t count, int64_t lowest,
-                      int64_t highest);
 
 /// One channel of one image of the input.
 struct Plane {

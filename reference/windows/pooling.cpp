@@ -1,5 +1,7 @@
 #include "assay/framework/operator/effort.hpp"
 #include "assay/reference/common/layout.hpp"
+#include "assay/reference/common/lists.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/folds.hpp"
 #include "assay/reference/windows/images.hpp"
 
@@ -88,7 +90,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const bool counts_padding = given.call.flag("count_include_pad");
     const Folds folds(given);
     std::vector<Bounded> terms;
-    return {map_planes(given, [&](const Plane& plane, int64_t y, int64_t x) {
+    return outputs(map_planes(given, [&](const Plane& plane, int64_t y, int64_t x) {
         terms.clear();
         const Shape columns = across.inside(x);
         for (const int64_t row : down.inside(y)) {
@@ -103,7 +105,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
         }
         return operation == "max" ? Folds::greatest(terms)
                                   : given.arithmetic.apply(Math::sqrt, folds.sum_of_squares(terms));
-    })};
+    }));
 }
 
 const bool registered = register_specification({

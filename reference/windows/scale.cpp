@@ -1,5 +1,7 @@
 #include "assay/reference/common/forms.hpp"
 #include "assay/reference/common/layout.hpp"
+#include "assay/reference/common/lists.hpp"
+#include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/folds.hpp"
 #include "assay/reference/windows/images.hpp"
 
@@ -126,7 +128,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     }
     const bool blends = given.call.word("interpolation") == "bilinear";
     const Folds folds(given);
-    return {map_planes(given, [&](const Plane& plane, int64_t row, int64_t column) {
+    return outputs(map_planes(given, [&](const Plane& plane, int64_t row, int64_t column) {
         Bounded result = true_value(plane, pairs[0][row].front(), pairs[1][column].front());
         for (const Pair& y : pairs[0][row]) {
             for (const Pair& x : pairs[1][column]) {
@@ -135,7 +137,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
             }
         }
         return result;
-    })};
+    }));
 }
 
 const bool registered = register_specification({

@@ -2,9 +2,9 @@
 
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/judge/judge.hpp"
-#include "assay/framework/judge/layout.hpp"
 #include "assay/framework/judge/memory.hpp"
 #include "assay/framework/runner/execute.hpp"
+#include "assay/framework/suite/memory_layout.hpp"
 
 namespace assay::audit {
 namespace {

@@ -1,7 +1,7 @@
 #include "assay/suites/audit/subject.hpp"
 
-#include "assay/framework/judge/layout.hpp"
 #include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/memory_layout.hpp"
 #include "assay/framework/suite/registry.hpp"
 #include "assay/suites/audit/model_device.hpp"
 

@@ -3,10 +3,10 @@
 #include <set>
 #include <sstream>
 
-#include "assay/framework/judge/layout.hpp"
 #include "assay/framework/judge/memory.hpp"
 #include "assay/framework/runner/prepared_case.hpp"
 #include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/memory_layout.hpp"
 #include "assay/framework/worker/backends.hpp"
 #include "assay/tests/support/child.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "assay/framework/judge/layout.hpp"
+#include "assay/framework/suite/memory_layout.hpp"
 #include "assay/framework/tensor/generators.hpp"
 
 namespace assay {

@@ -101,6 +101,13 @@ TEST_F(Resume, RefusesTheJournalOfAnotherRunAndKeepsIt) {
     }
 }
 
+TEST_F(Resume, ABaselineThatIsNoLongerGivenExcusesNothing) {
+    const Words journalled{"--device=wrong@2", "--journal", folder / "kept"};
+    const std::string baseline = folder.write("baseline", case_name(2) + ",Fail\n");
+    ASSERT_EQ(run_to_end(command(journalled + Words{"--baseline", baseline})).exit_code, 0);
+    EXPECT_EQ(run_to_end(command(journalled + Words{"--resume"})).exit_code, 1);
+}
+
 TEST_F(Resume, ARandomSeedIsThatOfTheJournal) {
     const Words run = command({"--device=wrong@1", "--jobs=1", "--seed=random", "--resume"}, 3);
     run_to_end(run + Words{"--stop-on-error"});

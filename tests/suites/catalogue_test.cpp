@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "assay/framework/judge/layout.hpp"
 #include "assay/framework/runner/selection.hpp"
 #include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/memory_layout.hpp"
 #include "assay/framework/suite/registry.hpp"
 
 namespace assay {

@@ -7,9 +7,9 @@
 #include <sstream>
 
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/judge/layout.hpp"
 #include "assay/framework/runner/selection.hpp"
 #include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/memory_layout.hpp"
 #include "assay/framework/worker/backends.hpp"
 
 namespace assay {

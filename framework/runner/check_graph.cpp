@@ -1,4 +1,4 @@
-#include "assay/framework/graph/check_graph.hpp"
+#include "assay/framework/runner/check_graph.hpp"
 
 #include <fmt/core.h>
 

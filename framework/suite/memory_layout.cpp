@@ -1,4 +1,4 @@
-#include "assay/framework/judge/layout.hpp"
+#include "assay/framework/suite/memory_layout.hpp"
 
 #include <algorithm>
 
