@@ -14,7 +14,9 @@ Ending capped(const Words& arguments, int mebibytes) {
 }
 
 bool memory_can_be_capped() {
-    static const bool starts = through(R"(ulimit -c 0 -v 4000000 && "$@")", {"--version"}).exit_code == 0;
+    // A sanitizer cannot start, and must not file that as a report.
+    static const bool starts =
+        through(R"(unset {A,UB,T}SAN_OPTIONS; ulimit -c 0 -v 4000000 && "$@")", {"--version"}).exit_code == 0;
     return starts;
 }
 
