@@ -85,6 +85,20 @@ TEST_F(Neon, TheNumberOfThreadsChangesNoBit) {
     }
 }
 
+// Sums are finished in bands of 60 rows and spans of up to 256 columns, which narrow with more threads.
+TEST_F(Neon, ProductsOfSeveralBandsAndSpansPass) {
+    for (const std::string threads : {"--threads=1", "--threads=2"}) {
+        const Ending ending = run_neon(
+            {},
+            {threads, "--case=NEON/GEMM/Float/FP32/Wide@m=62:n=263:k=5:bias=matrix:alpha=2.5",
+             "--case=NEON/GEMM/Float/FP16/Wide@m=7:n=521:k=5:bias=column:memory=strided",
+             "--case=NEON/GEMMLowp/Quantized/QASYMM8/Wide@m=62:n=263:k=5:per_channel=true:requantize=true",
+             "--case=NEON/GEMMLowp/Quantized/QASYMM8_SIGNED/Wide@m=7:n=521:k=5:bias=true"});
+        EXPECT_EQ(ending.exit_code, 0) << ending;
+        EXPECT_THAT(ending.out, HasSubstr("4 passed"));
+    }
+}
+
 TEST_F(Neon, RefusesAnotherDeviceAndTooManyThreads) {
     BackendSpec spec = neon_spec();
     for (const char* device : {"1", "64", "Mali"}) {
