@@ -3,18 +3,10 @@
 #include <functional>
 #include <numeric>
 
+#include "assay/backends/common/axes.hpp"
 #include "assay/backends/common/loops.hpp"
 
 namespace assay::backends::gpu {
-namespace {
-
-Dims dense_strides(const Dims& shape) {
-    Dims strides(shape.size());
-    std::exclusive_scan(shape.rbegin(), shape.rend(), strides.rbegin(), int64_t{1}, std::multiplies<>());
-    return strides;
-}
-
-}  // namespace
 
 View::View(size_t in_buffer, assay_type of_type, const Dims& dense_shape)
     : buffer(in_buffer), type(of_type), shape(dense_shape), strides(dense_strides(dense_shape)) {}
