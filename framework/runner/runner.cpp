@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <mutex>
 #include <thread>
-#include <utility>
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
@@ -16,9 +14,7 @@
 #include "assay/framework/runner/case_memory.hpp"
 #include "assay/framework/runner/evidence.hpp"
 #include "assay/framework/runner/known_results.hpp"
-#include "assay/framework/runner/memory_budget.hpp"
-#include "assay/framework/runner/result_list.hpp"
-#include "assay/framework/runner/schedule.hpp"
+#include "assay/framework/runner/run_state.hpp"
 
 namespace assay {
 namespace {
@@ -32,150 +28,10 @@ constexpr std::chrono::milliseconds between_measurements{100};
 /// Workers that outgrow their room sooner than this are no better for being replaced.
 constexpr size_t least_cases_per_worker = 100;
 
-/// What the jobs of a run share.
-class Run {
-public:
-    Run(const Selection& selected, const std::vector<Backend>& all, const RunOptions& chosen,
-        const RunListener& hearer, RunRecord earlier)
-        : selection(selected),
-          backends(all),
-          options(chosen),
-          listener(hearer),
-          budget(chosen.memory, selected.busy_backends().size()),
-          jobs(std::min({chosen.jobs, selected.entries().size(), budget.most_jobs()})),
-          order_(schedule(selected, jobs)),
-          progress_(all.size()),
-          record_(std::move(earlier)) {
-        for (const CaseResult& result : record_.results) {
-            earlier_ids_.push_back(result.id);
-        }
-        std::ranges::sort(earlier_ids_);
-        make_room(record_.results, selection.size());
-        for (const DeviceRecord& device : std::exchange(record_.devices, {})) {
-            for (size_t backend = 0; backend < all.size(); ++backend) {
-                if (device.backend == all[backend].name) {
-                    progress_[backend].device = device;
-                }
-            }
-        }
-    }
-
-    const Selection& selection;
-    const std::vector<Backend>& backends;
-    const RunOptions& options;
-    const RunListener& listener;
-    MemoryBudget budget;
-    const size_t jobs;
-
-    /// The next entry for a job, if the run goes on.
-    const Selection::Entry* take() {
-        const size_t index = next_++;
-        return index < order_.size() && !is_stopped_ ? order_[index] : nullptr;
-    }
-
-    bool wants(uint32_t backend) {
-        const std::lock_guard lock(mutex_);
-        return !is_stopped_ && !progress_[backend].is_given_up;
-    }
-
-    bool wants(const Selection::Entry& entry, uint32_t backend) {
-        return !std::ranges::binary_search(earlier_ids_, selection.id_of(entry, backend)) && wants(backend);
-    }
-
-    /// Throws DeviceUnavailable if the backend has had another device, which its results would be put down
-    /// to.
-    void opened(uint32_t backend, const DeviceRecord& device) {
-        const std::lock_guard lock(mutex_);
-        std::optional<DeviceRecord>& known = progress_[backend].device;
-        if (known && *known != device) {
-            throw DeviceUnavailable("its device changed from " + known->name + " (" + known->driver +
-                                    ") to " + device.name + " (" + device.driver + ")");
-        }
-        known = device;
-    }
-
-    void give_up(uint32_t backend, const std::string& why) {
-        const std::lock_guard lock(mutex_);
-        if (!std::exchange(progress_[backend].is_given_up, true)) {
-            stop_reasons_.push_back(backends[backend].name + " was given up: " + why);
-        }
-    }
-
-    /// Smaller cases may still fit, so the run goes on. Only the first case is named.
-    void leave_out(const OutOfMemory& error) {
-        const std::lock_guard lock(mutex_);
-        if (!std::exchange(lacked_memory_, true)) {
-            stop_reasons_.emplace_back(error.what());
-        }
-    }
-
-    void finished(uint64_t id, CaseResult result) {
-        result.id = id;
-        const std::lock_guard lock(reporting_);
-        if (options.stop_on_error && is_unexpected(result)) {
-            stop("stopped at the first error");
-        }
-        if (listener.finished) {
-            listener.finished(result);
-        }
-        record_.results.push_back(std::move(result));
-    }
-
-    void tell_jobs(size_t count) {
-        const std::lock_guard lock(reporting_);
-        if (listener.fewer_jobs) {
-            listener.fewer_jobs(count);
-        }
-    }
-
-    void stop(const std::string& why) {
-        const std::lock_guard lock(mutex_);
-        if (!is_stopped_.exchange(true)) {
-            stop_reasons_.push_back(why);
-        }
-    }
-
-    /// Once all jobs have ended.
-    RunRecord record() {
-        RunRecord made = std::move(record_);
-        made.seed = options.seed;
-        for (const Progress& backend : progress_) {
-            if (backend.device) {
-                made.devices.push_back(*backend.device);
-            }
-        }
-        sort_by_id(made.results);
-        made.not_run = selection.size() - made.results.size();
-        if (made.not_run > 0) {
-            made.stop_reasons = stop_reasons_;
-        }
-        return made;
-    }
-
-private:
-    struct Progress {
-        std::optional<DeviceRecord> device;
-        bool is_given_up = false;
-    };
-
-    const std::vector<const Selection::Entry*> order_;
-    std::vector<uint64_t> earlier_ids_;
-    /// For the listener and the results. A listener may wait for a disk, which must not keep a case from
-    /// starting.
-    std::mutex reporting_;
-    std::mutex mutex_;
-    std::vector<Progress> progress_;
-    RunRecord record_;
-    std::vector<std::string> stop_reasons_;
-    bool lacked_memory_ = false;
-    std::atomic<size_t> next_ = 0;
-    std::atomic<bool> is_stopped_ = false;
-};
-
 /// One thread, with a device of its own for each backend.
 class Job {
 public:
-    explicit Job(Run& run) : run_(run), account_(run.budget), slots_(run.backends.size()) {}
+    explicit Job(RunState& run) : run_(run), account_(run.budget), slots_(run.backends.size()) {}
 
     void work() {
         try {
@@ -342,7 +198,7 @@ private:
         }
     }
 
-    Run& run_;
+    RunState& run_;
     /// Outlives the workers that it accounts for.
     MemoryBudget::Account account_;
     std::vector<Slot> slots_;
@@ -364,7 +220,7 @@ Profile profile_of(const Backend& backend, const DeviceInfo& info) {
 RunRecord run(const Selection& selection, const std::vector<Backend>& backends, const RunOptions& options,
               const RunListener& listener, RunRecord earlier) {
     const Clock::time_point start = Clock::now();
-    Run shared(selection, backends, options, listener, std::move(earlier));
+    RunState shared(selection, backends, options, listener, std::move(earlier));
     if (shared.jobs < std::min(options.jobs, selection.entries().size())) {
         shared.tell_jobs(shared.jobs);
     }
