@@ -5,7 +5,7 @@ assay_registering_library(assay_cli WITHOUT memory USES assay_framework assay_re
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to compile and need not be fast. But the linker gives the whole program this file's copies of
 # std::string's functions, so -O0 would slow everything.
-set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(assay main.cpp memory/checked_new.cpp)
 target_link_libraries(assay PRIVATE assay_cli assay_reference assay_suites)

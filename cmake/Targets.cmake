@@ -33,6 +33,7 @@ if(ASSAY_SANITIZE)
 endif()
 
 find_package(Threads REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/Precompiled.cmake)
 
 # Lets users of `target` include the current folder's headers as "assay/<path from the root>". Each target
 # has an include directory of its own, so a header of a folder that is not linked is not found.
@@ -61,6 +62,7 @@ function(assay_library target)
     endif()
     add_library(${target} STATIC ${sources})
     assay_expose_headers(${target})
+    assay_use_precompiled(${target} assay_precompiled_standard)
     target_link_libraries(${target} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})
 endfunction()
 
@@ -68,6 +70,10 @@ endfunction()
 function(assay_plugin name)
     add_library(assay_plugin_${name} MODULE ${ARGN})
     assay_expose_headers(assay_plugin_${name})
+    list(FILTER ARGN INCLUDE REGEX "\\.cpp$")
+    if(ARGN)
+        assay_use_precompiled(assay_plugin_${name} assay_precompiled_standard)
+    endif()
     set_target_properties(assay_plugin_${name} PROPERTIES
         PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
     target_link_libraries(assay_plugin_${name} PRIVATE assay_plugin_api)

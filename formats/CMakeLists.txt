@@ -23,4 +23,4 @@ else()
     set_source_files_properties(onnx/model.cpp PROPERTIES COMPILE_DEFINITIONS ASSAY_WITHOUT_ONNX)
 endif()
 # These only describe work, and optimising them triples the time to compile.
-set_source_files_properties(${with_protobuf} ${onnx_rules} PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(${with_protobuf} ${onnx_rules} PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

@@ -1,6 +1,5 @@
 assay_registering_library(assay_fuzz USES assay_formats assay_report assay_suites assay_reference assay_test_support)
-# The work is done in the parsers.
-target_compile_options(assay_fuzz_archive PRIVATE -O0)
+assay_unoptimised(assay_fuzz_archive)
 
 if(ASSAY_SANITIZE STREQUAL address)
     # Counting edges would slow the references' loops too much.

@@ -5,6 +5,12 @@ if(NOT TARGET GTest::gmock_main)
 endif()
 include(GoogleTest)
 
+assay_precompiled(assay_precompiled_tests <gmock/gmock.h> ${ASSAY_COMMON_HEADERS})
+target_link_libraries(assay_precompiled_tests PRIVATE GTest::gmock)
+# The options of a test program.
+set_target_properties(assay_precompiled_tests PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_compile_options(assay_precompiled_tests PRIVATE -O0 -fPIE)
+
 # assay_test([USES <target>...] [NEEDS <target>...])
 # Builds every .cpp file under the current folder, tests/<folder>, as the target and program <folder>_test.
 # USES are linked. NEEDS are built first: programs and plug-ins that the tests start.
@@ -25,6 +31,7 @@ function(assay_test)
         ASSAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ASSAY_BUILD_DIR="${PROJECT_BINARY_DIR}")
     # Optimising GoogleTest's macros doubles the time to compile, and the work is done in the libraries.
     target_compile_options(${target} PRIVATE -O0)
+    assay_use_precompiled(${target} assay_precompiled_tests)
     if(ARG_NEEDS)
         add_dependencies(${target} ${ARG_NEEDS})
     endif()

@@ -19,8 +19,7 @@ function(assay_adapter name)
     assay_plugin(${name} ${sources})
     target_include_directories(${target} SYSTEM PRIVATE ${ARG_HEADERS})
     target_link_libraries(${target} PRIVATE assay_adapters_common ${ARG_LIBRARIES})
-    # The work is done in the library, so optimising would only lengthen the build.
-    target_compile_options(${target} PRIVATE -O0)
+    assay_unoptimised(${target})
     assay_offer_adapter(${name} ${target})
 endfunction()
 

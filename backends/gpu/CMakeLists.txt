@@ -5,6 +5,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Loader.cmake)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(assay_gpu OBJECT EXCLUDE_FROM_ALL ${sources})
 assay_expose_headers(assay_gpu)
+assay_use_precompiled(assay_gpu assay_precompiled_standard)
 target_link_libraries(assay_gpu PUBLIC assay_backends_common)
 
 # assay_gpu_plugin(<name> <library>...) builds the current folder and its kernels/ as plugins/<name>.so.

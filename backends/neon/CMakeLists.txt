@@ -12,3 +12,4 @@ target_link_libraries(assay_plugin_neon PRIVATE assay_backends_common Threads::T
 # Only these files may hold instructions that some cores lack.
 set_source_files_properties(product/kernel_fp16.cpp PROPERTIES COMPILE_OPTIONS -march=armv8.2-a+fp16)
 set_source_files_properties(product/kernel_dot.cpp PROPERTIES COMPILE_OPTIONS -march=armv8.2-a+dotprod)
+set_source_files_properties(product/kernel_fp16.cpp product/kernel_dot.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

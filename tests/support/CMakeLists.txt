@@ -1,3 +1,3 @@
 find_package(nlohmann_json 3.9 REQUIRED)
 assay_library(assay_test_support PRIVATE nlohmann_json::nlohmann_json)
-target_compile_options(assay_test_support PRIVATE -O0)
+assay_unoptimised(assay_test_support)
