@@ -3,7 +3,12 @@ assay_unoptimised(assay_fuzz_archive)
 
 if(ASSAY_SANITIZE STREQUAL address)
     # Counting edges would slow the references' loops too much.
-    foreach(target assay_core assay_framework assay_formats assay_report)
+    set(counted assay_core assay_framework assay_formats assay_report)
+    assay_precompiled(assay_precompiled_counted ${ASSAY_COMMON_HEADERS})
+    foreach(target ${counted})
+        assay_use_precompiled(${target} assay_precompiled_counted)
+    endforeach()
+    foreach(target ${counted} assay_precompiled_counted)
         target_compile_options(${target} PRIVATE
             -fsanitize=fuzzer-no-link -fsanitize-coverage-ignorelist=${ASSAY_SANITIZER_IGNORES})
     endforeach()

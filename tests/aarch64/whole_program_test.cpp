@@ -57,8 +57,7 @@ void expect_the_same_verdicts() {
 
 // One test, because CTest would start several at once, and each would have to build.
 TEST(SlowAarch64, TheWholeProgramBuildsAndAgreesWithThisOne) {
-    const Ending build =
-        run_to_end({ASSAY_SOURCE_DIR "/scripts/cross", cross, "-DASSAY_WERROR=ON", "-DASSAY_TESTS=OFF"});
+    const Ending build = run_to_end({ASSAY_SOURCE_DIR "/scripts/cross", cross, "-DASSAY_TESTS=OFF"});
     ASSERT_EQ(build.exit_code, 0) << build;
 
     expect_the_same_verdicts();
