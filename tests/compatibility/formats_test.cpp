@@ -175,6 +175,20 @@ TEST(WrittenJson, KeepsItsFields) {
         outcome_of({program, "audit", "--filter=/Reshape/Float/FP32/", "--profile=ieee"}, 0).json);
 }
 
+// The rest of the context is Google Benchmark's, and varies with the machine.
+TEST(WrittenJson, OfBenchKeepsItsFields) {
+    const JsonDocument today = outcome_of({program, "bench", "--plugin", c_plugin, "--cases",
+                                           samples + "cases.txt", "--filter=input=7", "--min-time=0"},
+                                          0)
+                                   .json;
+    const JsonDocument stored = sample("bench.json");
+    EXPECT_EQ(lacking(today["benchmarks"], stored["benchmarks"], false), Words());
+    for (const char* key : {"frozen/device", "frozen/driver", "frozen/profile", "seed", "fills", "cases",
+                            "complete", "verdict"}) {
+        EXPECT_EQ(today["context"][key].dump(), stored["context"][key].dump()) << key;
+    }
+}
+
 TEST(LaterVersion, OfEachFormatIsRefused) {
     const auto expect_refused = [](const std::string& name, const std::string& before_version,
                                    const Words& command) {
