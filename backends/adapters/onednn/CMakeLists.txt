@@ -12,3 +12,5 @@ if(NOT is_version_2 OR NOT TARGET OpenMP::OpenMP_CXX)
 endif()
 
 assay_adapter(onednn HEADERS ${ASSAY_ONEDNN_INCLUDE_DIR} LIBRARIES ${ASSAY_ONEDNN_LIBRARY} OpenMP::OpenMP_CXX)
+# The headers were precompiled without OpenMP.
+set_target_properties(assay_plugin_onednn PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
