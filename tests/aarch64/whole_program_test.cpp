@@ -64,7 +64,7 @@ TEST(SlowAarch64, TheWholeProgramBuildsAndAgreesWithThisOne) {
     expect_the_same_output({"list", "--backend=NEON"}, 0);
     // There, char has no sign and long double has 113 bits.
     for (const std::string file : {"names_utf16.txt", "names_spreadsheet.csv", "table_utf16_tabs.txt"}) {
-        expect_the_same_output({"list", "--cases", data + "cases/" + file}, 0);
+        expect_the_same_output({"list", "--backend=CL,NEON,GLES", "--cases", data + "cases/" + file}, 0);
     }
     expect_the_same_output({"list", "--backend=NEON", "--case=NEON/Gr\xc3\xb6\xc3\x9f\x65\xff"}, 2);
     expect_the_same_output({"compare", data + "npy/f8_big_fortran.npy", data + "npy/f2.npy", "--ulp=1"}, 0);
