@@ -133,7 +133,7 @@ RunRecord Journal::resume(RunRecord origin, const std::string& code) {
                 const Json entry = parse_line(*line);
                 std::string name;
                 read_field(entry, "name", name);
-                read_field(entry, "at", origin.seconds);
+                read_seconds(entry, "at", origin.seconds);
                 if (!ids.insert(origin.results.emplace_back(result_from(name, entry)).id).second) {
                     throw InputError("its case has a result already");
                 }

@@ -91,7 +91,7 @@ void read_report(StoredRun& stored) {
     read_field(head, "baselines", run.baselines);
     read_field(head, "unmatched", run.unmatched);
     read_field(head, "known_hashes", run.known_hashes);
-    read_field(head, "seconds", run.seconds);
+    read_seconds(head, "seconds", run.seconds);
     if (!complete && run.complete()) {
         run.stop_reasons.emplace_back("its report says so");
     }

@@ -245,11 +245,19 @@ void read_field(const Json& object, const char* key, Value& value) {
     }
 }
 template void read_field(const Json&, const char*, bool&);
-template void read_field(const Json&, const char*, double&);
 template void read_field(const Json&, const char*, uint64_t&);
 template void read_field(const Json&, const char*, std::string&);
 template void read_field(const Json&, const char*, std::vector<std::string>&);
 template void read_field(const Json&, const char*, std::map<std::string, std::string>&);
+
+void read_seconds(const Json& object, const char* key, double& seconds) {
+    constexpr double longest = 1e12;
+    read_field(object, key, seconds);
+    if (const bool is_time = seconds >= 0 && seconds <= longest; !is_time) {
+        throw InputError(fmt::format("{}: expected from 0 to {:g} seconds, not {}", key, longest,
+                                     dump(storable(seconds))));
+    }
+}
 
 void check_version(const Json& object, const char* key, uint64_t newest, std::string_view format) {
     if (!object.is_object() || !object.contains(key)) {
@@ -315,7 +323,7 @@ CaseResult result_from(const std::string& name, const Json& object) {
     read_field(object, "bundle", result.bundle);
     read_field(object, "defect", result.defect);
     read_field(object, "curve", result.curve);
-    read_field(object, "seconds", result.seconds);
+    read_seconds(object, "seconds", result.seconds);
     read_field(object, "measurements", result.measurements);
     read_field(object, "rerun", result.rerun);
     return result;

@@ -33,6 +33,9 @@ void read_origin(const Json& object, RunRecord& run);
 template <class Value>
 void read_field(const Json& object, const char* key, Value& value);
 
+/// The same for a time, which must be one that a clock can give.
+void read_seconds(const Json& object, const char* key, double& seconds);
+
 /// The version of a format, which must be from 1 to `newest`.
 void check_version(const Json& object, const char* key, uint64_t newest, std::string_view format);
 
