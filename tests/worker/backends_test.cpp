@@ -1,6 +1,6 @@
 #include "assay/framework/core/error.hpp"
-#include "assay/framework/worker/shell_words.hpp"
 #include "assay/framework/device/timed_device.hpp"
+#include "assay/framework/worker/shell_words.hpp"
 #include "assay/tests/worker/support.hpp"
 
 namespace assay {
@@ -58,7 +58,8 @@ TEST(Backends, AnyProgramCanServeItsOwnDevice) {
     EXPECT_EQ(backend.name, "own");
     const auto device = backend.open();
     EXPECT_EQ(device->validate(dense_call(3)).reason, "not today");
-    EXPECT_EQ(dynamic_cast<TimedDevice&>(*device).load({Bytes(9)}, GuardedEnd::back).status, ASSAY_UNSUPPORTED);
+    EXPECT_EQ(dynamic_cast<TimedDevice&>(*device).load({Bytes(9)}, GuardedEnd::back).status,
+              ASSAY_UNSUPPORTED);
     EXPECT_STREQ(loss_of(*device).what(), "the backend exited with code 1");
     EXPECT_THAT(device->take_output(), HasSubstr("thrown by the device"));
 }
