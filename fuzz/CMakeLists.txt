@@ -15,4 +15,8 @@ if(ASSAY_SANITIZE STREQUAL address)
     add_executable(assay-fuzz main.cpp)
     target_link_libraries(assay-fuzz PRIVATE assay_fuzz)
     target_link_options(assay-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+    # Only so that the linter knows how to compile it.
+    add_library(assay_fuzz_main OBJECT EXCLUDE_FROM_ALL main.cpp)
+    target_link_libraries(assay_fuzz_main PRIVATE assay_fuzz)
 endif()
