@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <stdexcept>
@@ -13,6 +14,17 @@
 
 namespace assay::test {
 namespace {
+
+/// For SetEnv. Without them, a sanitizer would catch the crashes that tests ask for, and file no report.
+std::string sanitizer_options() {
+    std::string settings;
+    for (const std::string name : {"ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
+        if (const char* value = std::getenv(name.c_str())) {
+            settings += " \"" + name + "=" + value + "\"";
+        }
+    }
+    return settings;
+}
 
 constexpr int attempts_to_listen = 5;
 
@@ -92,7 +104,8 @@ void SshServer::write_settings(int port) const {
     const std::string port_line = "Port " + std::to_string(port) + "\n";
     folder_.write("sshd_config",
                   port_line + file("HostKey", "host_key") + file("AuthorizedKeysFile", "user_key.pub") +
-                      "SetEnv BOARD=" + name_ + " \"TMPDIR=" + temporary_ / "" + "\"\n" +
+                      "SetEnv BOARD=" + name_ + " \"TMPDIR=" + temporary_ / "" + "\"" + sanitizer_options() +
+                      "\n" +
                       "ListenAddress 127.0.0.1\nAuthenticationMethods publickey\nStrictModes no\n"
                       "PidFile none\nPermitUserRC no\nDisableForwarding yes\n");
     folder_.write("ssh_config", "Host " + name_ + "\n" + port_line + file("IdentityFile", "user_key") +
