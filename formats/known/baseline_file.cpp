@@ -210,6 +210,9 @@ void BaselineFile::change(const Entry& entry, Status status) {
         line->replace(entry.word_start, entry.word_size, word_for(status));
     } else if (!trim(line->erase(0, entry.comment_start)).starts_with('#')) {
         line.reset();
+    } else if (line->size() > 1 && !line->starts_with("# ")) {
+        // At the start of a line, a comment such as #N/A would be a spreadsheet's error, and refused.
+        line->insert(1, " ");
     }
 }
 

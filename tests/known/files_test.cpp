@@ -108,6 +108,13 @@ TEST(Baseline, IsUpdatedWithAllElseKept) {
               "too\r\nd;Fail\r\ne;Flake\r\n\r\ng;Crash\r\n");
 }
 
+TEST(Baseline, ACommentLeftAloneOnItsLineIsStillAComment) {
+    const ScratchFolder folder;
+    BaselineFile file(folder.write("known.txt", "a,Fail #N/A on this driver\n"));
+    file.set("a", Status::passed);
+    EXPECT_EQ(file.text(), "# N/A on this driver\n");
+}
+
 TEST(Baseline, ReadsBackAnyNameThatItWrote) {
     std::mt19937 random(1);
     const std::string letters = "ab,;|\"# /@=";
