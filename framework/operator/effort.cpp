@@ -22,15 +22,19 @@ void require_few_terms(const Shape& factors, std::string_view what) {
     require_at_most(element_count(factors), log_most_terms, what);
 }
 
+void require_few_scales(const Operand& operand) {
+    const auto axis = static_cast<size_t>(operand.quantization.channel_axis);
+    if (operand.type == qsymm8_per_channel && axis < operand.shape.size()) {
+        require_at_most(operand.shape[axis], log_most_scales, "scales in a tensor");
+    }
+}
+
 void require_modest_effort(const Specification& specification, const Call& call) {
     if (specification.multiply_adds) {
         require_at_most(specification.multiply_adds(call), log_most_multiply_adds, "multiply-adds");
     }
     for (const Operand& operand : call.operands) {
-        const auto axis = static_cast<size_t>(operand.quantization.channel_axis);
-        if (operand.type == qsymm8_per_channel && axis < operand.shape.size()) {
-            require_at_most(operand.shape[axis], log_most_scales, "scales in a tensor");
-        }
+        require_few_scales(operand);
     }
 }
 

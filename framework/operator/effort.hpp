@@ -9,6 +9,9 @@ namespace assay {
 /// product of `factors`, and `what` names them. Throws Refusal.
 void require_few_terms(const Shape& factors, std::string_view what);
 
+/// For any tensor, before its scales are drawn. Throws Refusal.
+void require_few_scales(const Operand& operand);
+
 /// For a valid call. Throws Refusal.
 void require_modest_effort(const Specification& specification, const Call& call);
 

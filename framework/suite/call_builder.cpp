@@ -4,6 +4,7 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/operator/effort.hpp"
 #include "assay/framework/operator/parameter.hpp"
 #include "assay/framework/suite/tensor_change.hpp"
 
@@ -29,6 +30,7 @@ size_t scale_count(const Operand& operand) {
 
 /// No zero point is 0 or the middle of the range, where ignoring it or flipping its sign would not show.
 void draw_quantization(Operand& input, double magnitude, const Random& random) {
+    require_few_scales(input);
     for (size_t channel = 0; channel < scale_count(input); ++channel) {
         input.quantization.scales.push_back(
             static_cast<float>(magnitude / 128 * random.uniform(channel + 1, 0.7, 1.6)));

@@ -74,14 +74,10 @@ void check_validity(const Case& which, const Call& call) {
                              ", whose shape or type differs");
         }
     }
-    try {
-        require_modest_effort(which.specification(), call);
-    } catch (const Refusal& excess) {
-        throw InputError(excess.what());
-    }
+    require_modest_effort(which.specification(), call);
 }
 
-Call unfitted_call(const Case& which, const Random& random) {
+Call unfitted_call(const Case& which, const Random& random) try {
     Call call = build(which, which.row(), random);
     check_changes(which.row(), call);
     const std::vector<Shape> shapes = shapes_for(which, call, random);
@@ -90,9 +86,12 @@ Call unfitted_call(const Case& which, const Random& random) {
         const Value* changed = which.row().find(output.role + ".shape");
         output.shape =
             Parameter::shape(output.role).canonical(changed != nullptr ? *changed : shapes[i]).shape();
+        require_few_scales(output);
     }
     check_validity(which, call);
     return call;
+} catch (const Refusal& excess) {
+    throw InputError(excess.what());
 }
 
 }  // namespace

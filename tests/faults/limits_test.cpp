@@ -43,12 +43,19 @@ TEST(Limits, OfShapesAndWork) {
              {"PoolingLayer", "image=1x1x1x1:kernel=999x999:pads=998x998x998x998", terms},
              {"NormalizationLayer", "image=1x4096x32x32:size=4096", terms},
              {"Attention", "query=1x1x65536x1:keys=65536", "2^30 scores"},
+             {"DequantizationLayer", "input=268435456:quantized=QSYMM8_PER_CHANNEL", "2^20 scales"},
              {"QuantizationLayer", "input=2000000:quantized=QSYMM8_PER_CHANNEL", "2^20 scales"}}) {
         const std::string name = name_of(each[0], each[1]);
         const Ending ending = capped({"--plugin", faulty, "--case", name});
         expect_no_verdict(ending, "case '" + name + "': ");
         EXPECT_THAT(ending.err, testing::HasSubstr(each[2]));
     }
+}
+
+TEST(Limits, OfScalesHoldInACallThatIsMeantToBeRefused) {
+    const std::string name = "QuantizationLayer/Float/FP32/Refuse@input=4:quantized=QSYMM8_PER_CHANNEL";
+    expect_no_verdict(capped({"--plugin", faulty, "--case", name + ":output.shape=268435456"}),
+                      "2^20 scales");
 }
 
 TEST(Limits, HoldInEveryCommandThatTakesACase) {
