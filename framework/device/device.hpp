@@ -21,6 +21,9 @@ struct DeviceInfo {
     size_t alignment = 1;
     bool takes_strides = false;
     size_t read_allowance = 0;
+    /// A hash of the program and the shared libraries in the worker once the device is open. It depends on
+    /// neither their paths nor their order. Empty for a device that runs in no worker and from no plug-in.
+    std::string code;
 };
 
 struct Answer {
@@ -74,7 +77,20 @@ struct DeviceUnavailable : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// Used by one thread at a time. A function that reaches the backend may throw DeviceLost or Interrupted.
+/// The backend, the loader of its API or any driver for it is absent. What is installed but does not work is
+/// a plain DeviceUnavailable.
+struct NotInstalled : DeviceUnavailable {
+    using DeviceUnavailable::DeviceUnavailable;
+};
+
+/// A worker has loaded other code than the earlier ones of its backend, so their results do not belong
+/// together.
+struct CodeChanged : DeviceUnavailable {
+    using DeviceUnavailable::DeviceUnavailable;
+};
+
+/// Used by one thread at a time. A function that reaches the backend may throw DeviceLost, CodeChanged or
+/// Interrupted.
 class Device {
 public:
     virtual ~Device() = default;
@@ -109,6 +125,8 @@ public:
     }
 };
 
+class CodeWatch;
+
 /// Something to run cases on.
 struct Backend {
     /// Begins the names of its cases.
@@ -117,6 +135,8 @@ struct Backend {
     std::function<std::unique_ptr<Device>()> open;
     /// Replaces the profile that the device declares, unless it is empty.
     std::string profile;
+    /// What its workers have loaded so far. Null for a backend without workers.
+    std::shared_ptr<CodeWatch> code;
 };
 
 }  // namespace assay
