@@ -13,30 +13,31 @@ namespace {
 constexpr const char* separators = ",;\t|";
 constexpr const char* between_fields = ",;\t| \"";
 
-/// deqp-runner's words, and those of our own reports. Nothing stands for a flake.
+/// deqp-runner's words, and those of our own reports. Nothing stands for a failure or a crash, which is what
+/// deqp-runner writes ExpectedFail for. It reads all of its other words, but excuses nothing for them.
 const std::map<std::string, std::optional<Status>, std::less<>>& statuses() {
     static const std::map<std::string, std::optional<Status>, std::less<>> by_word{
-        {"pass", Status::passed},
-        {"passed", Status::passed},
-        {"warn", Status::passed},
-        {"unexpectedpass", Status::passed},
-        {"unexpectedimprovement(pass)", Status::passed},
-        {"unexpectedimprovement(warn)", Status::passed},
+        {"fail", Status::failed},
+        {"failed", Status::failed},
+        {"crash", Status::crashed},
+        {"crashed", Status::crashed},
+        {"timeout", Status::timed_out},
+        {"timed_out", Status::timed_out},
+        {"expectedfail", std::nullopt},
         {"skip", Status::skipped},
         {"skipped", Status::skipped},
         {"unexpectedimprovement(skip)", Status::skipped},
-        {"fail", Status::failed},
-        {"failed", Status::failed},
-        {"expectedfail", Status::failed},
-        {"unexpectedimprovement(fail)", Status::failed},
-        {"crash", Status::crashed},
-        {"crashed", Status::crashed},
-        {"missing", Status::crashed},
-        {"unexpectedimprovement(crash)", Status::crashed},
-        {"timeout", Status::timed_out},
-        {"timed_out", Status::timed_out},
-        {"flake", std::nullopt},
-        {"knownflake", std::nullopt},
+        {"pass", Status::passed},
+        {"passed", Status::passed},
+        {"warn", Status::passed},
+        {"flake", Status::passed},
+        {"knownflake", Status::passed},
+        {"missing", Status::passed},
+        {"unexpectedpass", Status::passed},
+        {"unexpectedimprovement(pass)", Status::passed},
+        {"unexpectedimprovement(warn)", Status::passed},
+        {"unexpectedimprovement(fail)", Status::passed},
+        {"unexpectedimprovement(crash)", Status::passed},
     };
     return by_word;
 }
@@ -151,7 +152,7 @@ void BaselineFile::read_line(const TextFile& file, const CommentedLine& line, bo
     }
     if (status == statuses().end()) {
         file.fail(offset_of(word),
-                  fmt::format("'{}' is no status: expected Fail, Crash, Timeout, Flake, Pass or Skip",
+                  fmt::format("'{}' is no status: expected Fail, Crash, Timeout, ExpectedFail, Pass or Skip",
                               word.substr(0, 60)));
     }
     check_after_status(file, fields.substr(word.size()));
@@ -177,7 +178,7 @@ void BaselineFile::add_to(KnownResults& known) const {
         if (entry.status) {
             known.expect(entry.listing, *entry.status);
         } else {
-            known.expect_flake(entry.listing);
+            known.excuse(entry.listing);
         }
     }
 }
@@ -195,7 +196,9 @@ BaselineFile::Change BaselineFile::set(const std::string& name, Status status) {
         return Change::added;
     }
     const std::optional<Status> listed = all_entries_[found->second[0]].status;
-    if (!listed || *listed == status || (!is_failure(*listed) && !is_failure(status))) {
+    const bool is_said = listed ? *listed == status || (!is_failure(*listed) && !is_failure(status))
+                                : status == Status::failed || status == Status::crashed;
+    if (is_said) {
         return Change::none;
     }
     for (const size_t index : found->second) {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/tensor/random.hpp"
 
@@ -18,7 +19,7 @@ void KnownResults::expect(Listing name, Status status) {
     add({std::move(name), status});
 }
 
-void KnownResults::expect_flake(Listing name) {
+void KnownResults::excuse(Listing name) {
     add({std::move(name), std::nullopt});
 }
 
@@ -27,12 +28,23 @@ void KnownResults::add(Named named) {
     (is_new ? names_.emplace_back() : names_[entry->second]) = std::move(named);
 }
 
+KnownResults::Matcher KnownResults::matcher_of(Listing listing) {
+    Pattern pattern(listing.text);
+    if (pattern.found_in("")) {
+        throw InputError(
+            fmt::format("the pattern '{}' matches the empty string, so it may match every case. Look for a "
+                        "stray |, * or ?",
+                        listing.text));
+    }
+    return {std::move(pattern), std::move(listing)};
+}
+
 void KnownResults::skip_matches(Listing pattern) {
-    skips_.push_back({Pattern(pattern.text), std::move(pattern)});
+    skips_.push_back(matcher_of(std::move(pattern)));
 }
 
 void KnownResults::let_matches_flake(Listing pattern) {
-    flakes_.push_back({Pattern(pattern.text), std::move(pattern)});
+    flakes_.push_back(matcher_of(std::move(pattern)));
 }
 
 const KnownResults::Listing* KnownResults::first_match(const std::vector<Matcher>& matchers,
@@ -64,10 +76,11 @@ void KnownResults::apply(CaseResult& result) const {
         return;
     }
     const auto& [listing, status] = names_[found->second];
-    if (!status) {
-        result.may_flake = listing.reason;
-    } else if (is_failure(*status)) {
-        result.expected = {*status, listing.reason, Expectation::Source::baseline};
+    // An excused case is expected to end as it did, unless it timed out.
+    const Status expected =
+        status.value_or(result.status == Status::timed_out ? Status::failed : result.status);
+    if (is_failure(expected)) {
+        result.expected = {expected, listing.reason, Expectation::Source::baseline};
     }
 }
 
@@ -75,7 +88,7 @@ std::map<std::string, std::string> KnownResults::hashes() const {
     std::map<std::string, uint64_t> sums;
     for (const auto& [key, index] : index_by_key_) {
         if (const std::optional<Status> status = names_[index].status; !status || is_failure(*status)) {
-            sums["baseline"] += Random(0).fork(key).fork(status ? to_string(*status) : "flake").bits(0);
+            sums["baseline"] += Random(0).fork(key).fork(status ? to_string(*status) : "excused").bits(0);
         }
     }
     for (const auto& [kind, matchers] : {std::pair{"skips", &skips_}, {"flakes", &flakes_}}) {
@@ -95,7 +108,7 @@ std::map<std::string, std::string> KnownResults::hashes() const {
 std::vector<std::string> KnownResults::names_ending_in(Status status) const {
     std::vector<std::string> names;
     for (const Named& named : names_) {
-        if (named.status == status) {
+        if (named.status ? *named.status == status : status == Status::failed || status == Status::crashed) {
             names.push_back(named.listing.text);
         }
     }

@@ -26,8 +26,9 @@ public:
 
     /// Replaces what an earlier listing said of the case. A pass or a skip expects nothing.
     void expect(Listing name, Status status);
-    void expect_flake(Listing name);
-    /// Both throw InputError for a bad pattern.
+    /// The same for a case that may fail or crash, and need not.
+    void excuse(Listing name);
+    /// Both throw InputError for a bad pattern, and for one that matches the empty string.
     void skip_matches(Listing pattern);
     void let_matches_flake(Listing pattern);
 
@@ -36,13 +37,13 @@ public:
     /// Why the case is not to be run, if it is not.
     std::optional<std::string> skip_reason(const std::string& name) const;
 
-    /// Sets `expected` and `may_flake`, where a listing applies. `status` must say whether it was skipped.
+    /// Sets `expected` and `may_flake`, where a listing applies. `status` must say how the case ended.
     void apply(CaseResult& result) const;
 
     /// See RunRecord::known_hashes. The order of lines, comments and the files' names play no part.
     std::map<std::string, std::string> hashes() const;
 
-    /// The names that a baseline lists with this status.
+    /// The names that a baseline allows to end in this status.
     std::vector<std::string> names_ending_in(Status status) const;
 
     /// The listings that match none of the names, as "place: text".
@@ -51,7 +52,7 @@ public:
 private:
     struct Named {
         Listing listing;
-        /// Nothing for a flake.
+        /// Nothing for a case that is excused.
         std::optional<Status> status;
     };
     struct Matcher {
@@ -60,6 +61,7 @@ private:
     };
 
     void add(Named named);
+    static Matcher matcher_of(Listing listing);
     static const Listing* first_match(const std::vector<Matcher>& matchers, const std::string& name);
 
     std::vector<Named> names_;
