@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "assay/framework/core/interrupt.hpp"
+
 namespace assay {
 
 /// Sizes, outermost first. Also holds strides and coordinates.
@@ -31,6 +33,7 @@ void for_each_offset(const Shape& shape, const Shape& strides, const Visit& visi
     Shape at(shape.size(), 0);
     int64_t offset = 0;
     for (int64_t index = 0; index < count; ++index) {
+        throw_if_interrupted();
         visit(index, offset);
         for (size_t axis = shape.size(); axis-- > 0;) {
             offset += strides[axis];

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/tensor/generators.hpp"
 #include "assay/framework/vector/loops.hpp"
 
@@ -11,6 +12,7 @@ namespace {
 void to_steps(std::vector<Bounded>& elements, const TensorDesc& output, double slack) {
     const TypeInfo& type = info(output.type);
     for (int64_t i = 0; i < std::ssize(elements); ++i) {
+        throw_if_interrupted();
         Bounded& element = elements[i];
         const double scale = output.scale_at(i);
         const auto steps = [&](double real, double change) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "assay/framework/core/interrupt.hpp"
+
 namespace assay {
 namespace {
 
@@ -11,6 +13,7 @@ constexpr size_t enough_for_a_pattern = 6;
 
 template <class Holds>
 bool all(const std::vector<Miss>& misses, const Holds& holds) {
+    throw_if_interrupted();
     return std::all_of(misses.begin(), misses.end(), holds);
 }
 
@@ -38,6 +41,7 @@ std::vector<std::string> places(const std::vector<Miss>& misses, const Shape& sh
         int64_t first = shape[axis];
         int64_t last = 0;
         for (const Miss& miss : misses) {
+            throw_if_interrupted();
             const int64_t at = miss.index / strides[axis] % shape[axis];
             first = std::min(first, at);
             last = std::max(last, at);
@@ -110,6 +114,7 @@ Finding diagnose(std::vector<Miss> misses, const Tensor& actual, const Criterion
     std::string what = "wrong";
     std::vector<std::string> remarks = places(misses, actual.shape());
     const auto unwritten = std::count_if(misses.begin(), misses.end(), [&](const Miss& miss) {
+        throw_if_interrupted();
         return before != nullptr && actual.bits(miss.index) == before->bits(miss.index);
     });
     if (unwritten == std::ssize(misses)) {

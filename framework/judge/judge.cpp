@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/judge/diagnosis.hpp"
 #include "assay/framework/vector/loops.hpp"
 
@@ -43,6 +44,7 @@ void judge_elements(const Tensor& actual, const Criterion& criterion, Judgement&
     Screen screen = criterion.screen();
     std::array<double, Screen::most_elements> block{};
     for (int64_t first = 0; first < actual.count(); first += std::ssize(block)) {
+        throw_if_interrupted();
         const std::span<double> values =
             std::span(block).first(std::min(std::ssize(block), actual.count() - first));
         actual.get_stored(first, values);
@@ -62,6 +64,7 @@ std::vector<Miss> differing_bits(const Tensor& actual, const Tensor& expected) {
         return misses;
     }
     for (int64_t index = 0; index < actual.count(); ++index) {
+        throw_if_interrupted();
         if (actual.bits(index) != expected.bits(index)) {
             const double error = std::abs(actual.stored(index) - expected.stored(index));
             misses.push_back(
@@ -98,6 +101,7 @@ Judgement judge(const Tensor& actual, const Criterion& criterion, const Tensor* 
     if (const std::optional<Tensor>& bits = criterion.bits()) {
         misses = differing_bits(actual, *bits);
         for (const Miss& miss : misses) {
+            throw_if_interrupted();
             judgement = {std::nullopt, std::max(judgement.worst_error, miss.error), infinity};
         }
     } else {
@@ -117,12 +121,14 @@ std::string marks_of(const Tensor& actual, const Criterion& criterion, const Ten
         misses = differing_bits(actual, *bits);
     } else {
         for (int64_t index = 0; index < actual.count(); ++index) {
+            throw_if_interrupted();
             Judgement own;
             judge_element(index, actual.stored(index), criterion, own, misses);
             marks[index] = static_cast<char>('0' + static_cast<int>(std::min(own.bound_used * 10, 9.0)));
         }
     }
     for (const Miss& miss : misses) {
+        throw_if_interrupted();
         const bool is_unwritten = before != nullptr && actual.bits(miss.index) == before->bits(miss.index);
         marks[miss.index] = is_unwritten ? 'U' : 'X';
     }

@@ -6,6 +6,8 @@
 #include <cstring>
 #include <utility>
 
+#include "assay/framework/core/interrupt.hpp"
+
 namespace assay {
 namespace {
 
@@ -31,6 +33,7 @@ void for_each_run(const Operand& where, const Copy& copy) {
 void write_canaries(Bytes& buffer, size_t first, size_t last, DataType type, const Random& random) {
     const uint64_t quiet_nans = type == f32 ? 0x7fc000007fc00000 : type == f16 ? 0x7e007e007e007e00 : 0;
     for (size_t at = first / 8 * 8; at < last; at += 8) {
+        throw_if_interrupted();
         const uint64_t word = random.bits(at) | quiet_nans;
         std::memcpy(buffer.data() + at, &word, std::min<size_t>(8, buffer.size() - at));
     }
@@ -75,6 +78,7 @@ std::vector<Finding> describe_damage(const Operand& owner, const Bytes& before, 
     Damage gaps;
     Damage elements;
     for (size_t at = 0; at < before.size(); ++at) {
+        throw_if_interrupted();
         if (before[at] != after[at]) {
             (at < start ? front : at >= end ? back : is_element[at] ? elements : gaps).add(at);
         }
@@ -126,6 +130,7 @@ std::vector<Bytes> allocate(const Call& call, const std::vector<const Tensor*>& 
                             const Random& random) {
     std::vector<Bytes> buffers(call.buffer_sizes.size());
     for (size_t i = 0; i < call.operands.size(); ++i) {
+        throw_if_interrupted();
         const Operand& operand = call.operands[i];
         if (!operand.overwrites.empty()) {
             continue;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/descriptor/call.hpp"
 #include "assay/framework/operator/arithmetic.hpp"
 
@@ -50,6 +51,7 @@ public:
         Expected expected;
         expected.elements.reserve(count);
         for (int64_t index = 0; index < count; ++index) {
+            throw_if_interrupted();
             expected.elements.push_back(element(index));
         }
         return expected;

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/tensor/float_format.hpp"
 
 namespace assay {
@@ -9,6 +10,7 @@ namespace assay {
 std::vector<Tensor> Fill::draw(const Call& call, const Random& random, uint64_t number) const {
     std::vector<Tensor> inputs;
     for (const Operand& input : call.inputs()) {
+        throw_if_interrupted();
         const auto named = by_role.find(input.role);
         const Generator& generator = named == by_role.end() ? others : named->second;
         if (!generator) {

@@ -1,5 +1,6 @@
 #include "assay/framework/operator/shared_work.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/tensor/random.hpp"
 
 namespace assay {
@@ -11,6 +12,7 @@ SharedWork::Result SharedWork::result_for(std::span<const Tensor> inputs,
     }
     uint64_t hash = 0;
     for (const Tensor& input : inputs) {
+        throw_if_interrupted();
         hash = stable_hash(input.bytes(), hash);
     }
     if (const auto found = kept_.find(hash); found != kept_.end()) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <stdexcept>
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/tensor/float_format.hpp"
 #include "assay/framework/vector/loops.hpp"
 
@@ -48,6 +49,7 @@ Generator bit_patterns() {
     return [](Tensor& tensor, const Random& random) {
         const bool in_turn = tensor.desc().element_size() <= 2;
         for (int64_t i = 0; i < tensor.count(); ++i) {
+            throw_if_interrupted();
             // An odd step visits every pattern, and spreads those of a small tensor over the range.
             tensor.set_bits(i, static_cast<uint32_t>(in_turn ? random.bits(0) + i * 40503 : random.bits(i)));
         }
@@ -70,6 +72,7 @@ Generator sprinkle(Generator common, Generator rare, double share) {
         Tensor others(tensor.desc());
         other(others, random.fork("rare"));
         for (int64_t i = 0; i < tensor.count(); ++i) {
+            throw_if_interrupted();
             if (random.uniform(i) < share) {
                 tensor.set_bits(i, others.bits(i));
             }

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/tensor/random.hpp"
 #include "assay/framework/tensor/tensor.hpp"
 
@@ -18,6 +19,7 @@ Generator each(Element element) {
     return [element](Tensor& tensor, const Random& random) {
         std::array<double, 512> block{};
         for (int64_t first = 0; first < tensor.count(); first += std::ssize(block)) {
+            throw_if_interrupted();
             const int64_t count = std::min(std::ssize(block), tensor.count() - first);
             for (int64_t i = 0; i < count; ++i) {
                 block[i] = static_cast<double>(element(first + i, random));

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/tensor/float_format.hpp"
 #include "assay/framework/vector/loops.hpp"
 
@@ -90,7 +91,7 @@ void Tensor::set_stored(int64_t first, std::span<const double> values) {
 }
 
 std::vector<double> Tensor::stored() const {
-    std::vector<double> values(count_);
+    std::vector<double> values = zeroed<double>(count_);
     get_stored(0, values);
     return values;
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/vector/loops.hpp"
 
 namespace assay {
@@ -72,8 +73,7 @@ DotProducts dot_products(std::span<const float> left, std::span<const float> rig
                          bool with_magnitudes) {
     const int64_t height = std::ssize(left) / depth;
     const int64_t width = std::ssize(right) / depth;
-    DotProducts all{std::vector<double>(height * width),
-                    std::vector<double>(with_magnitudes ? height * width : 0)};
+    DotProducts all{zeroed<double>(height * width), zeroed<double>(with_magnitudes ? height * width : 0)};
     std::vector<double> rows(tile_rows * std::min(depth, block_depth));
     std::vector<double> panels(std::min(width + tile_columns, block_columns) * std::min(depth, block_depth));
     std::vector<double> unsigned_panels;
@@ -87,6 +87,7 @@ DotProducts dot_products(std::span<const float> left, std::span<const float> rig
                 vector_loops().drop_signs(unsigned_panels = panels);
             }
             for (int64_t row = 0; row < height; row += tile_rows) {
+                throw_if_interrupted();
                 const Block of_left{&left[row * depth + k], std::min(tile_rows, height - row), run, depth};
                 const int64_t corner = row * width + column;
                 widen(of_left, row + 2 * tile_rows <= height, rows.data());

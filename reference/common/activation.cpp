@@ -1,5 +1,6 @@
 #include "assay/reference/common/activation.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/common/activation_functions.hpp"
 
 namespace assay::reference {
@@ -49,6 +50,7 @@ void Activation::apply(const Arithmetic& arithmetic, Expected& expected) const {
     }
     ActivationFunction::Operands in{arithmetic, 0.0, arithmetic.round(a_), arithmetic.round(b_)};
     for (size_t index = 0; index < expected.elements.size(); ++index) {
+        throw_if_interrupted();
         Bounded& element = expected.elements[index];
         in.x = element;
         element = value_of(*function_, in);

@@ -1,5 +1,6 @@
 #include "assay/reference/common/broadcast.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/operator/specification.hpp"
 
 namespace assay::reference {
@@ -37,7 +38,7 @@ std::vector<int64_t> broadcast_indices(const Shape& from, const Shape& to) {
     for (size_t axis = 0; axis < own.size(); ++axis) {
         strides[axis] = own[axis] == 1 ? 0 : strides[axis];
     }
-    std::vector<int64_t> indices(element_count(to));
+    std::vector<int64_t> indices = zeroed<int64_t>(element_count(to));
     for_each_offset(to, strides, [&](int64_t index, int64_t offset) { indices[index] = offset; });
     return indices;
 }

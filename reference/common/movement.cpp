@@ -1,11 +1,14 @@
 #include "assay/reference/common/movement.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
+
 namespace assay::reference {
 namespace {
 
 /// Unlike generate::bit_patterns it has no period, behind which a wrong index could hide.
 void random_bits(Tensor& tensor, const Random& random) {
     for (int64_t index = 0; index < tensor.count(); ++index) {
+        throw_if_interrupted();
         tensor.set_bits(index, static_cast<uint32_t>(random.bits(index)));
     }
 }
@@ -22,6 +25,7 @@ Expected gathered(const Tensor& input, const TensorDesc& output,
                   const std::function<int64_t(int64_t)>& source) {
     Tensor moved(output);
     for (int64_t index = 0; index < moved.count(); ++index) {
+        throw_if_interrupted();
         moved.set_bits(index, input.bits(source(index)));
     }
     return {.bits = std::move(moved)};

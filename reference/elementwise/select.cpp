@@ -1,3 +1,4 @@
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/common/broadcast.hpp"
 #include "assay/reference/common/outputs.hpp"
 #include "assay/reference/movement/index_map.hpp"
@@ -26,6 +27,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
         const Tensor& input = given[role];
         std::vector<uint32_t> bits;
         for (const int64_t index : broadcast_indices(input.shape(), output.shape())) {
+            throw_if_interrupted();
             bits.push_back(input.bits(index));
         }
         return bits;
@@ -34,6 +36,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const std::vector<uint32_t> first = spread_bits("input1");
     const std::vector<uint32_t> second = spread_bits("input2");
     for (int64_t index = 0; index < output.count(); ++index) {
+        throw_if_interrupted();
         output.set_bits(index, condition[index] != 0 ? first[index] : second[index]);
     }
     return outputs(Expected{.bits = std::move(output)});

@@ -1,5 +1,6 @@
 #include "assay/reference/movement/index_map.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/common/outputs.hpp"
 
 namespace assay::reference {
@@ -57,6 +58,7 @@ Expected each_position(const Evaluation& given, const std::function<uint32_t(Sha
     Shape at(shape.size(), 0);
     Shape copy;
     for (int64_t index = 0; index < output.count(); ++index) {
+        throw_if_interrupted();
         copy = at;
         output.set_bits(index, element(copy));
         for (size_t axis = at.size(); axis-- > 0 && ++at[axis] == shape[axis];) {

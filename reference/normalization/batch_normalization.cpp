@@ -1,3 +1,4 @@
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/common/activation.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
 #include "assay/reference/common/forms.hpp"
@@ -50,6 +51,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const Arithmetic& ar = given.arithmetic;
     std::vector<Channel> channels;
     for (int64_t c = 0; c < given["mean"].count(); ++c) {
+        throw_if_interrupted();
         const Bounded mean = ar.load(given["mean"], c);
         const Bounded r =
             reciprocal_root(ar, ar.add(ar.load(given["variance"], c), ar.round(given.call.real("epsilon"))));

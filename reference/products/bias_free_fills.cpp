@@ -1,5 +1,6 @@
 #include "assay/reference/products/bias_free_fills.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/tensor/float_format.hpp"
 
 namespace assay::reference {
@@ -11,6 +12,7 @@ Generator with_second_term(const FactorLayout& layout, const Generator& one_per_
         one_per_line(tensor, random);
         const std::vector<double> first = tensor.stored();
         for (int64_t index = 0; index + layout.step < tensor.count(); ++index) {
+            throw_if_interrupted();
             if (first[index] != 0 && index / layout.step % layout.depth + 1 < layout.depth) {
                 tensor.set_stored(index + layout.step, first[index] * ratio);
             }
@@ -23,6 +25,7 @@ Generator with_middle_term(const FactorLayout& layout, const Generator& mirrored
     return [=](Tensor& tensor, const Random& random) {
         mirrored(tensor, random);
         for (int64_t index = 0; index < tensor.count(); ++index) {
+            throw_if_interrupted();
             if (2 * (index / layout.step % layout.depth) + 1 == layout.depth) {
                 tensor.set_stored(index, random.uniform(index, 0x1p-14, 0x1p-13));
             }

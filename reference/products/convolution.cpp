@@ -1,4 +1,5 @@
 // The three convolutions. Each group is a matrix product of its windows and its filters.
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/operator/effort.hpp"
 #include "assay/reference/common/activation.hpp"
 #include "assay/reference/common/layout.hpp"
@@ -40,14 +41,17 @@ std::vector<int64_t> pixels_of_windows(const ConvolutionGeometry& geometry) {
     const auto& [down, across] = geometry.axes;
     std::vector<int64_t> columns;
     for (int64_t at = 0; at < across.output * across.kernel; ++at) {
+        throw_if_interrupted();
         columns.push_back(across.source(at / across.kernel, at % across.kernel).value_or(padding));
     }
-    std::vector<int64_t> pixels(geometry.images * down.output * down.kernel * columns.size());
+    std::vector<int64_t> pixels =
+        zeroed<int64_t>(geometry.images * down.output * down.kernel * columns.size());
     for (int64_t row = 0; row < geometry.images * down.output; ++row) {
         for (int64_t tap = 0; tap < down.kernel; ++tap) {
             const std::optional<int64_t> y = down.source(row % down.output, tap);
             const int64_t first = (row / down.output * down.input + y.value_or(0)) * across.input;
             for (int64_t column = 0; column < across.output; ++column) {
+                throw_if_interrupted();
                 for (int64_t next = 0; next < across.kernel; ++next) {
                     const int64_t x = columns[column * across.kernel + next];
                     pixels[((row * across.output + column) * down.kernel + tap) * across.kernel + next] =
@@ -64,7 +68,7 @@ std::vector<float> by_group_and_pixel(const ConvolutionGeometry& geometry, const
     const std::vector<float> values = Factor::of(input, input.count()).values;
     const Shape strides = geometry.strides_of(input.shape());
     const int64_t channels = geometry.group_inputs;
-    std::vector<float> ordered(values.size());
+    std::vector<float> ordered = zeroed<float>(values.size());
     for_each_offset({geometry.filter.groups, geometry.images, geometry.axes[0].input, geometry.axes[1].input},
                     {channels * strides[1], strides[0], strides[2], strides[3]},
                     [&](int64_t pixel, int64_t offset) {
@@ -91,12 +95,13 @@ Sums sum_windows(const ConvolutionGeometry& geometry, const Tensor& input, const
     const int64_t channels = geometry.group_inputs;
     const int64_t taps = depth / channels;
 
-    Factor windows{std::ssize(pixels) / taps, depth, std::vector<float>(pixels.size() * channels)};
+    Factor windows{std::ssize(pixels) / taps, depth, zeroed<float>(pixels.size() * channels)};
     Factor filters{geometry.group_outputs, depth, std::vector<float>(geometry.group_outputs * depth)};
     Sums sums{{}, std::vector<bool>(windows.lines), std::vector<bool>(geometry.outputs(), true)};
     for (int64_t group = 0; group < geometry.filter.groups; ++group) {
         const float* image = &input_values[group * (input.count() / geometry.filter.groups)];
         for (int64_t tap = 0; tap < std::ssize(pixels); ++tap) {
+            throw_if_interrupted();
             if (pixels[tap] == padding) {
                 sums.meets_padding[tap / taps] = true;
             } else {
@@ -104,6 +109,7 @@ Sums sum_windows(const ConvolutionGeometry& geometry, const Tensor& input, const
             }
         }
         for (int64_t at = 0, first = group * filters.lines * depth; at < filters.lines * depth; ++at) {
+            throw_if_interrupted();
             filters.values[at] = weight_values[weight_indices[first + at]];
             if (!std::isfinite(filters.values[at])) {
                 sums.is_finite[(first + at) / depth] = false;
@@ -123,8 +129,8 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     const Shape strides = geometry.strides_of(geometry.output_shape());
     const int64_t columns = geometry.group_outputs;
     Expected output;
-    output.elements.resize(geometry.images * strides[0]);
-    output.noise.resize(is_float(input.type()) ? output.elements.size() : 0);
+    output.elements = zeroed<Bounded>(geometry.images * strides[0]);
+    output.noise = zeroed<double>(is_float(input.type()) ? output.elements.size() : 0);
     for (int64_t first = 0; first < geometry.outputs(); first += columns) {
         const Expected group = bound_products(sums.groups[first / columns], input.desc(), weights.desc(),
                                               given.find("bias"), given.profile, first);

@@ -1,5 +1,6 @@
 #include "assay/reference/products/convolution_fills.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/products/convolution_geometry.hpp"
 #include "assay/reference/products/product_fills.hpp"
 
@@ -13,6 +14,7 @@ Generator as_filters(const ConvolutionGeometry& geometry, Generator by_line) {
         by_line(lines, random);
         int64_t next = 0;
         for (const int64_t index : geometry.weight_indices()) {
+            throw_if_interrupted();
             weights.set_bits(index, lines.bits(next++));
         }
     };
@@ -28,6 +30,7 @@ Generator one_pixel_per_window(const ConvolutionGeometry& geometry, Generator by
             const int64_t kept =
                 random.fork("pixel").integer(index, 0, std::min(axis.extent(), axis.input) - 1);
             for (int64_t element = 0; element < input.count(); ++element) {
+                throw_if_interrupted();
                 if (element / strides[2 + index] % axis.input % axis.extent() != kept) {
                     input.set_bits(element, 0);
                 }

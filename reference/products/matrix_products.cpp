@@ -1,4 +1,5 @@
 // GEMM, MatMul and GEMMLowp.
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/common/activation.hpp"
 #include "assay/reference/common/broadcast.hpp"
 #include "assay/reference/common/outputs.hpp"
@@ -115,10 +116,12 @@ std::vector<Shape> gemm_shapes(const Call& call) {
 std::vector<Expected> evaluate_gemm(const Evaluation& given) {
     const Shape shape = shape_of_one_matrix(given.call);
     const Tensor* bias = given.find("bias");
-    std::vector<double> addends(element_count(shape));
+    std::vector<double> addends = zeroed<double>(element_count(shape));
     if (bias != nullptr) {
-        std::ranges::transform(broadcast_indices(bias->shape(), shape), addends.begin(),
-                               [&](int64_t index) { return bias->stored(index); });
+        std::ranges::transform(broadcast_indices(bias->shape(), shape), addends.begin(), [&](int64_t index) {
+            throw_if_interrupted();
+            return bias->stored(index);
+        });
     }
     const double beta = bias != nullptr ? given.call.real("beta") : 1;
     return outputs(
@@ -134,8 +137,12 @@ std::vector<Shape> matmul_shapes(const Call& call) {
 Expected bound_matrices(const Evaluation& given) {
     Expected all;
     for (const ProductSums& sums : sums_of(given)) {
-        const Expected matrix = bound_products(sums, given["input1"].desc(), given["input2"].desc(),
-                                               given.find("bias"), given.profile);
+        Expected matrix = bound_products(sums, given["input1"].desc(), given["input2"].desc(),
+                                         given.find("bias"), given.profile);
+        if (all.elements.empty()) {
+            all = std::move(matrix);
+            continue;
+        }
         all.elements.insert(all.elements.end(), matrix.elements.begin(), matrix.elements.end());
         all.noise.insert(all.noise.end(), matrix.noise.begin(), matrix.noise.end());
     }

@@ -1,5 +1,7 @@
 #include "assay/reference/products/product_bound.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
+
 namespace assay::reference {
 namespace {
 
@@ -180,10 +182,11 @@ private:
 Expected bound_floats(const ProductSums& sums, DataType type, const std::vector<double>& biases,
                       const Profile& profile) {
     const FloatBound model(sums.depth, type, profile);
-    Expected expected{std::vector<Bounded>(sums.sums.size()), std::vector<double>(sums.sums.size())};
+    Expected expected{zeroed<Bounded>(sums.sums.size()), zeroed<double>(sums.sums.size())};
     size_t index = 0;
     for (const LineFacts& left : sums.left) {
         for (size_t column = 0; column < sums.right.size(); ++column, ++index) {
+            throw_if_interrupted();
             const double bias = biases[biases.size() == sums.right.size() ? column : index];
             const Sum sum{left,
                           sums.right[column],

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/tensor/float_format.hpp"
 #include "assay/framework/vector/dot_products.hpp"
 #include "assay/framework/vector/loops.hpp"
@@ -27,6 +28,7 @@ std::vector<LineFacts> facts_of(const Factor& factor, const FloatFormat& format)
     std::vector<LineFacts> all;
     all.reserve(factor.lines);
     for (int64_t line = 0; line < factor.lines; ++line) {
+        throw_if_interrupted();
         all.push_back(facts_of(std::span(factor.values).subspan(line * factor.depth, factor.depth), format));
     }
     return all;
@@ -41,6 +43,7 @@ void read_floats(const Tensor& tensor, int64_t first, std::span<float> values) {
     const double zero_point = tensor.desc().quantization.zero_point;
     std::array<double, 256> block;
     for (size_t at = 0; at < values.size(); at += block.size()) {
+        throw_if_interrupted();
         const std::span<double> stored = std::span(block).first(std::min(block.size(), values.size() - at));
         tensor.get_stored(first + static_cast<int64_t>(at), stored);
         if (zero_point != 0) {
@@ -68,7 +71,7 @@ Factor Factor::of(const Tensor& tensor, int64_t depth, bool is_transposed) {
 
 Factor Factor::of_part(const Tensor& tensor, int64_t depth, bool is_transposed, int64_t part, int64_t parts) {
     const int64_t count = tensor.count() / parts;
-    Factor factor{count / depth, depth, std::vector<float>(count)};
+    Factor factor{count / depth, depth, zeroed<float>(count)};
     if (!is_transposed) {
         read_floats(tensor, part * count, factor.values);
         return factor;
@@ -80,6 +83,7 @@ Factor Factor::of_part(const Tensor& tensor, int64_t depth, bool is_transposed, 
     for (int64_t top = 0; top < depth; top += band) {
         const int64_t rows = std::min(band, depth - top);
         for (int64_t first = 0; first < factor.lines; first += piece) {
+            throw_if_interrupted();
             const int64_t width = std::min(piece, factor.lines - first);
             for (int64_t row = 0; row < rows; ++row) {
                 read_floats(tensor, part * count + (top + row) * factor.lines + first,

@@ -5,6 +5,7 @@
 // channels and taps of D |g| times the tap's gain down and across.
 #include "assay/reference/products/winograd_bound.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/products/convolution_geometry.hpp"
 #include "assay/reference/products/product_bound.hpp"
 #include "assay/reference/products/winograd_tiles.hpp"
@@ -117,6 +118,7 @@ std::vector<Kernel> kernels_of(const ConvolutionGeometry& geometry, const Tensor
     for (auto filter = kernels.begin(); filter != kernels.end(); filter += geometry.group_inputs) {
         for (const double down : tile.axes[0].gains) {
             for (const double across : tile.axes[1].gains) {
+                throw_if_interrupted();
                 for (Kernel& kernel : std::span(filter, geometry.group_inputs)) {
                     const double size = size_of(values[*index++]);
                     kernel.largest = std::max(kernel.largest, size);
@@ -172,6 +174,7 @@ void admit(const Evaluation& given, const ConvolutionGeometry& geometry, const T
         const std::vector<double> largest =
             largest_inputs(geometry, input, from, tile, coordinates_of(pixel, pixels));
         for (int64_t filter = 0; filter < geometry.outputs(); ++filter) {
+            throw_if_interrupted();
             const double error =
                 bound.error(std::span(largest).subspan(filter / geometry.group_outputs * channels, channels),
                             std::span(kernels).subspan(filter * channels, channels), size_of(biases[filter]));

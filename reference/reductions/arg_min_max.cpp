@@ -1,3 +1,4 @@
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/folds.hpp"
 #include "assay/reference/reductions/line_fills.hpp"
@@ -37,6 +38,7 @@ Bounded first_greatest(Lines::Terms line) {
     Bounded index(value, position([&](const Bounded& x) { return x.high >= peak.low; }), value);
     double before = -infinity;
     for (size_t k = 0; k < line.size(); ++k) {
+        throw_if_interrupted();
         if (line[k].high > before && line[k].high >= peak.low) {
             index.high = static_cast<double>(k);
         }

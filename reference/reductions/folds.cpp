@@ -1,5 +1,6 @@
 #include "assay/reference/reductions/folds.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/products/product_sums.hpp"
 
 namespace assay::reference {
@@ -89,6 +90,7 @@ double Folds::summing_error(int64_t count, double magnitude, double reach) const
 Bounded Folds::sum(Terms terms) const {
     SumFacts facts;
     for (const Bounded& term : terms) {
+        throw_if_interrupted();
         facts.add(accumulator_.round(term));
     }
     const FloatFormat& format = accumulator_.format();
@@ -120,6 +122,7 @@ Bounded Folds::sum_of_squares(Terms terms) const {
 Bounded Folds::product(Terms terms) const {
     ProductFacts facts;
     for (const Bounded& term : terms) {
+        throw_if_interrupted();
         facts.add(term);
     }
     const FloatFormat& format = accumulator_.format();
@@ -150,6 +153,7 @@ Bounded Folds::greatest(Terms terms) {
     bool has_nan = false;
     bool is_open = false;
     for (const Bounded& term : terms) {
+        throw_if_interrupted();
         has_nan = has_nan || term.is_nan();
         is_open = is_open || term.is_anything();
         if (!term.is_nan()) {

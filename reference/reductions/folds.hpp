@@ -35,9 +35,8 @@ private:
 /// Each term through a function.
 template <class Function>
 std::vector<Bounded> each_term(Lines::Terms terms, const Function& function) {
-    std::vector<Bounded> results(terms.size());
-    std::ranges::transform(terms, results.begin(), function);
-    return results;
+    return Evaluation::each(std::ssize(terms), [&](int64_t index) { return function(terms[index]); })
+        .elements;
 }
 
 }  // namespace assay::reference

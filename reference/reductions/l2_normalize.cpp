@@ -1,3 +1,4 @@
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/common/forms.hpp"
 #include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/folds.hpp"
@@ -35,6 +36,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
         const Bounded r =
             reciprocal_root(ar, Arithmetic::clamp(folds.sum_of_squares(line), epsilon, infinity));
         for (Bounded& x : line) {
+            throw_if_interrupted();
             // The maximum may pass over a NaN, which leaves the rest of its line open.
             x = x.is_nan() ? x : ar.mul(x, r);
         }

@@ -1,5 +1,7 @@
 #include "assay/reference/reductions/line_fills.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
+
 namespace assay::reference {
 namespace {
 
@@ -24,10 +26,11 @@ Fill LineFills::of_input(std::string name, Generator input) {
 Fill LineFills::by_line(std::string name, std::function<double(const Random&, int64_t)> element) const {
     return of_input(std::move(name),
                     [lines = lines_, value = std::move(element)](Tensor& tensor, const Random& random) {
-                        std::vector<double> stored(tensor.count());
+                        std::vector<double> stored = zeroed<double>(tensor.count());
                         lines.for_each([&](int64_t line, std::span<const int64_t> indices) {
                             const Random own = random.fork(line);
                             for (int64_t k = 0; k < std::ssize(indices); ++k) {
+                                throw_if_interrupted();
                                 stored[indices[k]] = value(own, k);
                             }
                         });

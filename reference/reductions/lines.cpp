@@ -1,5 +1,7 @@
 #include "assay/reference/reductions/lines.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
+
 namespace assay::reference {
 namespace {
 
@@ -8,6 +10,7 @@ std::vector<Bounded> load_line(const Evaluation& given, std::span<const int64_t>
     std::vector<Bounded> values;
     values.reserve(indices.size());
     for (const int64_t index : indices) {
+        throw_if_interrupted();
         values.push_back(given.arithmetic.load(input, index));
     }
     return values;
@@ -45,7 +48,7 @@ void Lines::for_each(const std::function<void(int64_t, std::span<const int64_t>)
     const Shape kept = reduced_shape(true);
     Shape one_line(shape_.size());
     std::ranges::transform(shape_, kept, one_line.begin(), std::divides());
-    std::vector<int64_t> indices(length());
+    std::vector<int64_t> indices = zeroed<int64_t>(length());
     for_each_offset(kept, strides, [&](int64_t line, int64_t start) {
         for_each_offset(one_line, strides, [&](int64_t k, int64_t offset) { indices[k] = start + offset; });
         visit(line, indices);
@@ -62,11 +65,12 @@ Expected Lines::reduce(const Evaluation& given, const std::function<Bounded(Term
 
 Expected Lines::map(const Evaluation& given,
                     const std::function<void(std::span<Bounded>, std::span<const int64_t>)>& change) const {
-    Expected output{std::vector<Bounded>(element_count(shape_))};
+    Expected output{zeroed<Bounded>(element_count(shape_))};
     for_each([&](int64_t, std::span<const int64_t> indices) {
         std::vector<Bounded> values = load_line(given, indices);
         change(values, indices);
         for (size_t k = 0; k < indices.size(); ++k) {
+            throw_if_interrupted();
             output.elements[indices[k]] = values[k];
         }
     });

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/common/forms.hpp"
 #include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/folds.hpp"
@@ -55,6 +56,7 @@ Bounded sum_of_powers(const Evaluation& given, Lines::Terms exponents, std::vect
     const Folds folds(given);
     std::set<double> different;
     for (const Bounded& t : exponents) {
+        throw_if_interrupted();
         different.insert(t.is_nan() ? 0 : t.value);
     }
     const Accuracy& exp = given.profile.accuracy(Math::exp);
@@ -62,6 +64,7 @@ Bounded sum_of_powers(const Evaluation& given, Lines::Terms exponents, std::vect
     const double per_factor = std::max(2 * u * exp.ulps, exp.absolute) + u + folds.accumulator().roundoff();
     const double per_exponent = 2 * u * (1 + exp.ulps_per_x);
     for (size_t k = 0; k < powers.size(); ++k) {
+        throw_if_interrupted();
         const double exponent = std::min(std::abs(exponents[k].value), 128.0);
         const double drift =
             std::exp(static_cast<double>(different.size() - 1) * per_factor + exponent * per_exponent);
@@ -83,6 +86,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
             const Bounded sum = sum_of_powers(given, exponents, powers);
             const Bounded log_sum = ar.apply(Math::log, sum);
             for (size_t k = 0; k < line.size(); ++k) {
+                throw_if_interrupted();
                 line[k] = IsLog ? ar.sub(exponents[k], log_sum) : ar.div(powers[k], sum);
             }
         }));

@@ -1,4 +1,5 @@
 // LayerNorm, InstanceNormalizationLayer and RMSNorm.
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/common/forms.hpp"
 #include "assay/reference/common/layout.hpp"
 #include "assay/reference/common/outputs.hpp"
@@ -108,6 +109,7 @@ std::vector<Expected> evaluate_centred(const Evaluation& given, const Geometry& 
             by_role["mean"].elements.push_back(mean);
             by_role["inv_std"].elements.push_back(r);
             for (size_t k = 0; k < line.size(); ++k) {
+                throw_if_interrupted();
                 line[k] = r.is_nan() ? r
                                      : standardized(given.arithmetic, line[k], mean, r, gamma(indices[k]),
                                                     beta(indices[k]));
@@ -127,6 +129,7 @@ std::vector<Expected> evaluate_rms(const Evaluation& given, const Geometry& geom
         const Bounded r =
             inverse_deviation(given, folds.average(folds.sum_of_squares(line), std::ssize(line)));
         for (size_t k = 0; k < line.size(); ++k) {
+            throw_if_interrupted();
             line[k] = product(given.arithmetic, line[k], r, gamma(indices[k]));
         }
     }));

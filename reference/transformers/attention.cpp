@@ -1,3 +1,4 @@
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/operator/effort.hpp"
 #include "assay/framework/operator/specification.hpp"
 #include "assay/reference/common/broadcast.hpp"
@@ -99,6 +100,7 @@ std::vector<Bounded> bound_scores(const Evaluation& given, const ProductSums& pr
     const double ulps = std::max(profile.accuracy(Math::rsqrt).ulps,
                                  profile.accuracy(Math::sqrt).ulps + profile.accuracy(Math::div).ulps);
     for (size_t at = 0; at < scores.size(); ++at) {
+        throw_if_interrupted();
         const double reach = (2 * ulps + 4) * scale * products.magnitudes[at] + 2 * std::abs(addends[at]);
         const bool is_finite = std::isfinite(scores[at].magnitude());
         if (mask[at] == -infinity) {
@@ -115,14 +117,17 @@ std::vector<Bounded> bound_scores(const Evaluation& given, const ProductSums& pr
 /// The tensor `mask` and the causal rule together, in the shape of the scores.
 std::vector<double> whole_mask(const Evaluation& given) {
     const Shape shape = shape_of_scores(given.call);
-    std::vector<double> whole(element_count(shape));
+    std::vector<double> whole = zeroed<double>(element_count(shape));
     if (const Tensor* mask = given.find("mask")) {
-        std::ranges::transform(broadcast_indices(mask->shape(), shape), whole.begin(),
-                               [mask](int64_t index) { return mask->stored(index); });
+        std::ranges::transform(broadcast_indices(mask->shape(), shape), whole.begin(), [mask](int64_t index) {
+            throw_if_interrupted();
+            return mask->stored(index);
+        });
     }
     if (given.call.flag("causal")) {
         const int64_t past = given.call.integer("past");
         for (int64_t at = 0; at < std::ssize(whole); ++at) {
+            throw_if_interrupted();
             if (at % shape[3] > at / shape[3] % shape[2] + past) {
                 whole[at] = -infinity;
             }
@@ -154,6 +159,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
             const std::span<const Bounded> own(&scores[row * keys], keys);
             const SoftmaxAverage average(own, query.type(), given.profile);
             for (int64_t column = 0; column < values.lines; ++column) {
+                throw_if_interrupted();
                 output.elements.push_back(average.of(std::span(values.values).subspan(column * keys, keys)));
             }
         }

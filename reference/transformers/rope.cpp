@@ -1,3 +1,4 @@
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/operator/specification.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
 #include "assay/reference/common/outputs.hpp"
@@ -45,6 +46,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     for (int64_t line = 0; line < input.count() / shape[3]; ++line) {
         const int64_t batch = cos.shape().size() == 3 ? line / (shape[1] * shape[2]) : 0;
         for (int64_t pair = 0; pair < pairs; ++pair) {
+            throw_if_interrupted();
             const int64_t angle = (batch * shape[2] + line % shape[2]) * pairs + pair;
             const int64_t first = line * shape[3] + (interleaved ? 2 * pair : pair);
             const Bounded x = output.elements[first];

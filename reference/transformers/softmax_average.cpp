@@ -1,5 +1,7 @@
 #include "assay/reference/transformers/softmax_average.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
+
 namespace assay::reference {
 namespace {
 
@@ -23,6 +25,7 @@ SoftmaxAverage::SoftmaxAverage(std::span<const Bounded> scores, DataType type, c
     const double ulp = 2 * format_of(profile.arithmetic(type)).unit_roundoff();
     const Accuracy& exp = profile.accuracy(Math::exp);
     for (size_t key = 0; key < scores.size(); ++key) {
+        throw_if_interrupted();
         const Bounded& score = scores[key];
         if (score.value == -infinity) {
             continue;

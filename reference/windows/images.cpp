@@ -1,5 +1,6 @@
 #include "assay/reference/windows/images.hpp"
 
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
 #include "assay/reference/common/layout.hpp"
 
@@ -43,16 +44,18 @@ Expected map_planes(const Evaluation& given,
     // So many planes are interleaved: the channels in NHWC, and one in NCHW.
     const int64_t step = element_count(shape, axis + 2);
 
-    Expected output{std::vector<Bounded>(element_count(shape))};
-    Plane plane{std::vector<Bounded>(height * width), width};
+    Expected output{zeroed<Bounded>(element_count(shape))};
+    Plane plane{zeroed<Bounded>(height * width), width};
     for (int64_t index = 0; index < element_count(shape) / area; ++index) {
         const auto element = [&](int64_t size, int64_t at) {
             return (index / step * size + at) * step + index % step;
         };
         for (int64_t at = 0; at < height * width; ++at) {
+            throw_if_interrupted();
             plane.pixels[at] = given.arithmetic.load(input, element(height * width, at));
         }
         for (int64_t at = 0; at < area; ++at) {
+            throw_if_interrupted();
             output.elements[element(area, at)] = pixel(plane, at / shape[axis + 1], at % shape[axis + 1]);
         }
     }

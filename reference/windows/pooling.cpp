@@ -1,3 +1,4 @@
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/operator/effort.hpp"
 #include "assay/reference/common/layout.hpp"
 #include "assay/reference/common/lists.hpp"
@@ -94,6 +95,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
         terms.clear();
         const Shape columns = across.inside(x);
         for (const int64_t row : down.inside(y)) {
+            throw_if_interrupted();
             for (const int64_t column : columns) {
                 terms.push_back(plane.at(row, column));
             }

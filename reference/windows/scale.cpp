@@ -1,3 +1,4 @@
+#include "assay/framework/core/interrupt.hpp"
 #include "assay/reference/common/forms.hpp"
 #include "assay/reference/common/layout.hpp"
 #include "assay/reference/common/lists.hpp"
@@ -123,6 +124,7 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     for (size_t side = 0; side < pairs.size(); ++side) {
         const Axis axis = axis_of(given.call, side);
         for (int64_t index = 0; index < axis.output; ++index) {
+            throw_if_interrupted();
             pairs[side].push_back(legal_pairs(given, axis, index));
         }
     }
