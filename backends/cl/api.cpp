@@ -57,8 +57,12 @@ const std::map<cl_int, const char*> error_names{
 void check(cl_int status, const char* function) {
     if (status != CL_SUCCESS) {
         const auto name = error_names.find(status);
-        throw std::runtime_error(std::string(function) + " failed with error " + std::to_string(status) +
-                                 (name != error_names.end() ? std::string(" (") + name->second + ")" : ""));
+        const std::string text = std::string(function) + " failed with error " + std::to_string(status) +
+                                 (name != error_names.end() ? std::string(" (") + name->second + ")" : "");
+        if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+            throw AllocationFailure(text);
+        }
+        throw std::runtime_error(text);
     }
 }
 

@@ -4,10 +4,16 @@
 #include <CL/cl.h>
 
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <type_traits>
 
 namespace assay::backends::cl {
+
+/// The driver has no memory for a buffer, which OpenCL allows at any size.
+struct AllocationFailure : std::runtime_error {
+    using runtime_error::runtime_error;
+};
 
 /// Throws unless `status`, which `function` returned, is CL_SUCCESS.
 void check(cl_int status, const char* function);

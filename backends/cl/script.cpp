@@ -29,6 +29,7 @@ public:
         for (cl_uint position = 0; position < launch.argument_count; ++position) {
             check(set_argument(kernel, position, launch.arguments[position]), "clSetKernelArg");
         }
+        check_local_memory(kernel);
         events_.push_back(
             context_.launch(kernel, std::to_array(launch.global_size), std::to_array(launch.local_size)));
     }
@@ -43,6 +44,18 @@ public:
     }
 
 private:
+    /// A driver may add some of its own to what a kernel declares.
+    void check_local_memory(cl_kernel kernel) const {
+        const auto needed =
+            query<cl_ulong>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, kernel, context_.device(),
+                            cl_kernel_work_group_info{CL_KERNEL_LOCAL_MEM_SIZE});
+        if (needed > device_info<cl_ulong>(context_.device(), CL_DEVICE_LOCAL_MEM_SIZE)) {
+            throw plugin::Unsupported(
+                "the driver needs " + std::to_string(needed) +
+                " bytes of local memory for this kernel, which the device does not have");
+        }
+    }
+
     cl_int set_argument(cl_kernel kernel, cl_uint position, const assay_script_argument& argument) {
         if (argument.kind == ASSAY_LOCAL_MEMORY) {
             return clSetKernelArg(kernel, position, argument.bytes, nullptr);
@@ -111,11 +124,15 @@ gpu::Properties properties_of(const Place& place) {
 }
 
 void run_script(Context& context, const gpu::Script& script) {
-    Run run(context, script);
-    for (const assay_script_launch& launch : script.launches) {
-        run.launch(launch);
+    try {
+        Run run(context, script);
+        for (const assay_script_launch& launch : script.launches) {
+            run.launch(launch);
+        }
+        run.finish(script);
+    } catch (const AllocationFailure& failure) {
+        throw plugin::Unsupported(failure.what());
     }
-    run.finish(script);
 }
 
 }  // namespace assay::backends::cl

@@ -23,8 +23,12 @@ void check(const char* doing) {
                                "GL_OUT_OF_MEMORY",
                                "GL_INVALID_FRAMEBUFFER_OPERATION",
                                "GL_CONTEXT_LOST"};
-    throw std::runtime_error("GLES failed with " + error_text(error, GL_INVALID_ENUM, names) + " while " +
-                             doing);
+    const std::string failure =
+        "GLES failed with " + error_text(error, GL_INVALID_ENUM, names) + " while " + doing;
+    if (error == GL_OUT_OF_MEMORY) {
+        throw OutOfMemory(failure);
+    }
+    throw std::runtime_error(failure);
 }
 
 std::string error_text(GLuint error, GLuint first, std::span<const char* const> names) {

@@ -5,10 +5,16 @@
 #include <GLES3/gl31.h>
 
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <utility>
 
 namespace assay::backends::gles {
+
+/// OpenGL ES allows that of any call.
+struct OutOfMemory : std::runtime_error {
+    using runtime_error::runtime_error;
+};
 
 /// Throws if a call has failed since the last check. `doing` completes "failed while ...".
 void check(const char* doing);

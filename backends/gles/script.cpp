@@ -76,7 +76,11 @@ gpu::Properties current_properties() {
 void run_script(const gpu::Script& script, std::map<std::string, Object>& programs) {
     std::vector<Buffer> buffers;
     for (const assay_script_buffer& buffer : script.buffers) {
-        buffers.emplace_back(buffer.bytes);
+        try {
+            buffers.emplace_back(buffer.bytes);
+        } catch (const OutOfMemory& failure) {
+            throw plugin::Unsupported(failure.what());
+        }
         if (buffer.contents != nullptr) {
             buffers.back().write(buffer.contents);
         }

@@ -5,6 +5,7 @@
 // replaces every FROM in the source of each OpenCL program and GLES shader. With ASSAY_TEST_EMBEDDED set,
 // every OpenCL device claims the embedded profile. ASSAY_TEST_LIMIT=0x1005=64 gives the query of that number
 // another answer. A kernel's limit on its groups is enforced, and so is GL_BUFFER_DATA_SIZE as a least size.
+// ASSAY_TEST_UNLISTED names an OpenCL extension to hide, and ASSAY_TEST_MEMORY the largest buffer that fits.
 #include <dlfcn.h>
 
 #include <cstdint>
@@ -46,6 +47,18 @@ void lower(uint32_t query, void* answer) {
     }
 }
 
+bool fits(size_t bytes) {
+    const char* memory = std::getenv("ASSAY_TEST_MEMORY");
+    return memory == nullptr || bytes <= std::strtoull(memory, nullptr, 10);
+}
+
+void unlist(char* extensions) {
+    const char* name = std::getenv("ASSAY_TEST_UNLISTED");
+    if (char* found = name != nullptr && extensions != nullptr ? std::strstr(extensions, name) : nullptr) {
+        std::memset(found, ' ', std::strlen(name));
+    }
+}
+
 /// RTLD_NEXT would not find a library that a plug-in has loaded for itself.
 template <class Function>
 Function* real(const char* library, const char* name) {
@@ -75,11 +88,13 @@ extern "C" __attribute__((visibility("default"))) int32_t clGetDeviceInfo(void* 
                                                                           size_t room, void* answer,
                                                                           size_t* size) {
     constexpr uint32_t device_profile = 0x102e;
+    constexpr uint32_t device_extensions = 0x1030;
     constexpr std::string_view embedded = "EMBEDDED_PROFILE";
     if (what != device_profile || std::getenv("ASSAY_TEST_EMBEDDED") == nullptr) {
         const int32_t status = real<decltype(clGetDeviceInfo)>("libOpenCL.so.1", "clGetDeviceInfo")(
             device, what, room, answer, size);
         lower(what, answer);
+        unlist(what == device_extensions ? static_cast<char*>(answer) : nullptr);
         return status;
     }
     if (size != nullptr) {
@@ -113,6 +128,18 @@ extern "C" __attribute__((visibility("default"))) int32_t clEnqueueNDRangeKernel
     return enqueue(queue, kernel, axes, offset, global, local, waits, events, event);
 }
 
+extern "C" __attribute__((visibility("default"))) void* clCreateBuffer(void* context, uint64_t flags,
+                                                                       size_t bytes, void* host,
+                                                                       int32_t* status) {
+    constexpr int32_t allocation_failure = -4;
+    if (!fits(bytes)) {
+        *status = allocation_failure;
+        return nullptr;
+    }
+    return real<decltype(clCreateBuffer)>("libOpenCL.so.1", "clCreateBuffer")(context, flags, bytes, host,
+                                                                              status);
+}
+
 extern "C" __attribute__((visibility("default"))) void glGetInteger64v(uint32_t what, int64_t* answer) {
     real<decltype(glGetInteger64v)>("libGLESv2.so.2", "glGetInteger64v")(what, answer);
     lower(what, answer);
@@ -123,6 +150,7 @@ extern "C" __attribute__((visibility("default"))) void glBufferData(uint32_t tar
     if (bytes < limit_of(buffer_data_size).value_or(0)) {
         std::abort();
     }
-    real<decltype(glBufferData)>("libGLESv2.so.2", "glBufferData")(target, bytes, data, usage);
+    real<decltype(glBufferData)>("libGLESv2.so.2", "glBufferData")(
+        target, fits(bytes) ? bytes : size_t{1} << 60, data, usage);
 }
 // NOLINTEND(readability-identifier-naming)
