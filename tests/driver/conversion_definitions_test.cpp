@@ -72,6 +72,13 @@ TEST(ConversionRounding, FindsTheHalfAroundEveryHalfAndTie) {
     }
 }
 
+TEST(ConversionRounding, DeqpAcceptsOneStepBetweenBitPatterns) {
+    EXPECT_TRUE(allows(packed_norm_in_deqp(-1, Element::s8), -128));
+    EXPECT_TRUE(allows(packed_norm_in_deqp(2, Element::u8), 254));
+    EXPECT_FALSE(allows(packed_norm_in_deqp(2, Element::u8), 253));
+    EXPECT_FALSE(allows(packed_norm_in_deqp(0, Element::s8), -1));
+}
+
 TEST(ConversionRounding, LeavesOpenWhatOpenClDoes) {
     const Definition plain = float_to_integer(Element::u8, Rounding::up, false);
     const Definition saturating = float_to_integer(Element::u8, Rounding::up, true);

@@ -91,6 +91,52 @@ TEST(SoundConversion, MayUseTheFreedomThatGlslGives) {
               "passed");
 }
 
+void expect_caution(const DriverCase& run, const std::string& suite) {
+    ASSERT_EQ(run.status(), "skipped");
+    EXPECT_THAT(run.result()["skip_reason"].string(),
+                HasSubstr("the specification forbids that, but " + suite));
+    EXPECT_LT(run.result()["defect"]["program"].string().size(), 12000U);
+    EXPECT_EQ(run.run_program().exit_code, 1);
+}
+
+// What PoCL itself makes of NaN depends on the host's instructions, so both drivers are made up.
+TEST(Leniency, ANanThatDoesNotSaturateToZeroIsACaution) {
+    const std::string name = "CL/Driver/Conversion/NanToInteger@from=float";
+    EXPECT_EQ(DriverCase(name, tampering("(a);", "(fmax(a, 0.0f));")).status(), "passed");
+    const DriverCase run(name, tampering("(a);", "(fmax(a, 7.0f));"));
+    expect_caution(run, "the OpenCL CTS accepts any integer");
+    EXPECT_THAT(run.result()["defect"]["input"].string(), HasSubstr("nan"));
+}
+
+const std::string unorm = "GLES/Driver/Conversion/Pack@format=Unorm2x16";
+
+TEST(Leniency, ANormThatIsOneStepOffIsACaution) {
+    expect_caution(DriverCase(unorm, tampering("packUnorm2x16(a)", "packUnorm2x16(a) | 1u")), "dEQP accepts");
+}
+
+TEST(Leniency, ARealFailureAfterACautionStillFails) {
+    const DriverCase run(unorm, tampering("packUnorm2x16(a)", "packUnorm2x16(a) | (n == 48u ? 1u : 3u)"));
+    ASSERT_EQ(run.status(), "failed");
+    EXPECT_EQ(run.run_program().exit_code, 1);
+    EXPECT_EQ(run.run_program(tampering("packUnorm2x16(a)", "packUnorm2x16(a) | 1u")).exit_code, 0);
+}
+
+TEST(SlowLeniency, ASubnormalFloatThatIsStoredAsZeroIsACaution) {
+    const Words flushing = tampering(
+        "vstore_half_rtp(a,", "vstore_half_rtp((as_uint(a) & 0x7f800000u) == 0u ? copysign(0.0f, a) : a,");
+    expect_caution(DriverCase("CL/Driver/Conversion/StoreHalf@rounding=rtp",
+                              flushing + Words{"ASSAY_TEST_LIMIT=0x101b=7"}),
+                   "the OpenCL CTS lets every device");
+}
+
+// This driver drops a launch that is beyond the bound. The program has 88 calls, of 4 steps an element.
+TEST(SlowWatchdog, ASweepKeepsToTheBound) {
+    const Words watchdog =
+        tampering("get_global_id(0);", "get_global_id(0); if (n * 88u * 4u > 1u << 20) return;");
+    EXPECT_EQ(DriverCase("CL/Driver/Conversion/IntegerToInteger@saturate=false", watchdog).status(),
+              "passed");
+}
+
 TEST(FaultyConversions, AreAllNamed) {
     const DriverCase run("GLES/Driver/Integer/min", tampering("min(a, b)", "max(a, b)"));
     ASSERT_EQ(run.status(), "failed");

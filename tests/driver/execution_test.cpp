@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "assay/suites/driver/claims/minimums.hpp"
+#include "assay/suites/driver/execution/kernel.hpp"
 #include "assay/tests/driver/support.hpp"
 
 namespace assay::test {
@@ -73,8 +74,8 @@ INSTANTIATE_TEST_SUITE_P(
          "i < min(steps, 99u)"},
         {"PartCutShort", "Execution/BufferParts@alignments=1", "id >= count", "id >= count - count % 2u"},
         {"GroupHalved", "Claims/GroupSize@axis=all", "dst[at] =", "if (item < items / 2u) dst[at] ="},
-        {"LocalMemoryWraps", "Claims/LocalMemory@as=array", "tile[count - 1u - i]",
-         "tile[(count - 1u - i) % 4096u]"},
+        {"LocalMemoryWraps", "Claims/LocalMemory@as=array", "tile[first + (count - 1u - i) * stride]",
+         "tile[(first + (count - 1u - i) * stride) % 2048u]"},
         {"BufferWraps", "Claims/BufferSize", "last - id * stride", "(last - id * stride) % stride"}}),
     name_of);
 
@@ -114,6 +115,59 @@ TEST(LongLoop, SaysAfterHowManyIterationsItEnded) {
                 HasSubstr("the loops ended after 4095 of 65000 iterations"));
 }
 
+TEST(LongLoop, AWrongValueFailsEvenWhereTheLoopMayEndEarly) {
+    const DriverCase run("GLES/Driver/Execution/LongLoop@outer=1:inner=100000",
+                         tampering("dst[1] = value;", "dst[1] = value + 1u;"));
+    EXPECT_EQ(run.status(), "failed");
+}
+
+TEST(Watchdog, ALaunchHasAtMostAMillionSteps) {
+    using driver::execution::steps_allowed;
+    EXPECT_EQ(steps_allowed({1, 1, 1}, {1, 1, 1}), (1U << 20) - 8);
+    EXPECT_EQ(steps_allowed({64, 1, 1}, {4, 1, 1}), 4095U);
+    EXPECT_EQ(steps_allowed({1, 1, 1}, {1, 200'000, 1}), 0U);
+}
+
+// Each of these drivers drops the work that is beyond the bound.
+TEST(Watchdog, TheLongestCasesKeepToTheBound) {
+    const std::string very_long = "Execution/VeryLongLoop@outer=1:inner=10000000";
+    for (const Fault& watchdog : std::vector<Fault>{
+             {"", very_long, "j < inner", "j < min(inner, 1u << 20)"},
+             {"", "Execution/Barrier@memory=local:group=most", "i < steps",
+              "i < min(steps, (1u << 20) / (12u * items))"},
+             {"", "Claims/LocalMemory@as=array", "i < count", "i < min(count, (1u << 20) / 8u)"}}) {
+        EXPECT_EQ(DriverCase("CL/Driver/" + watchdog.which, tampering(watchdog.from, watchdog.to)).status(),
+                  "passed")
+            << watchdog.which;
+    }
+    EXPECT_EQ(
+        DriverCase("CL/Driver/" + very_long, tampering("j < inner", "j < min(inner, 999999u)")).status(),
+        "failed");
+}
+
+void expect_skipped(const std::string& name, const Words& settings, const std::string& reason) {
+    const DriverCase run(name, tampering("", "") + settings);
+    ASSERT_EQ(run.status(), "skipped") << name;
+    EXPECT_THAT(run.result()["skip_reason"].string(), HasSubstr(reason));
+}
+
+TEST(Refusals, ADriverMayRunOutOfMemory) {
+    expect_skipped("CL/Driver/Claims/BufferSize", {"ASSAY_TEST_MEMORY=1000000"}, "ALLOCATION_FAILURE");
+    expect_skipped("GLES/Driver/Claims/BufferSize", {"ASSAY_TEST_MEMORY=1000000"}, "GL_OUT_OF_MEMORY");
+}
+
+TEST(Refusals, ADriverMayKeepLocalMemoryForItself) {
+    expect_skipped("CL/Driver/Claims/LocalMemory@as=argument", {"ASSAY_TEST_LIMIT=0x11b2=4000000000"},
+                   "needs 4000000000 bytes of local memory");
+}
+
+TEST(Refusals, OnlyTheEmbeddedProfileMayLackAtomics) {
+    const std::string unlisted = "ASSAY_TEST_UNLISTED=cl_khr_global_int32_extended_atomics";
+    expect_skipped("CL/Driver/" + global_add, {unlisted, "ASSAY_TEST_EMBEDDED=1"},
+                   "does not list cl_khr_global");
+    EXPECT_EQ(DriverCase("CL/Driver/" + global_add, tampering("", "") + Words{unlisted}).status(), "passed");
+}
+
 std::vector<std::string> shortfalls(driver::Language language, std::map<std::string, std::string> stated) {
     return driver::claims::shortfalls(language,
                                       [&](std::string_view name) { return stated[std::string(name)]; });
@@ -133,6 +187,17 @@ TEST(Minimums, FollowTheProfile) {
     };
     EXPECT_THAT(of("EMBEDDED_PROFILE"), IsEmpty());
     EXPECT_THAT(of("FULL_PROFILE"), ElementsAre(HasSubstr("at least 32768")));
+}
+
+TEST(Minimums, WhatOnlyALaterTextForbidsIsACaution) {
+    const auto of = [](const std::string& version, const std::string& bytes) {
+        return driver::claims::tolerated_shortfall(
+                   [&](std::string_view name) { return name == "CL_DEVICE_VERSION" ? version : bytes; })
+            .value_or("");
+    };
+    EXPECT_THAT(of("OpenCL 3.0 board", "33554431"), HasSubstr("the OpenCL CTS still accepts less"));
+    EXPECT_EQ(of("OpenCL 3.0 board", "33554432"), "");
+    EXPECT_EQ(of("OpenCL 1.2 board", "1048576"), "");
 }
 
 }  // namespace

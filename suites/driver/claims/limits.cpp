@@ -12,7 +12,7 @@ constexpr size_t word = sizeof(uint32_t);
 constexpr const char* failure_kind = "limit not reached";
 
 Probe limit_probe(const Session& session, const std::string& claim) {
-    return {.rule = in_language(session, "OpenCL 1.2, clGetDeviceInfo", "OpenGL ES 3.1, glGet") +
+    return {.rule = in_language(session, "OpenCL 1.2, clGetDeviceInfo", "OpenGL ES 3.1, 7.8 and 17") +
                     ": a kernel may use what the device states, which is " + claim};
 }
 
@@ -57,19 +57,23 @@ void check_group_size(Session& session) {
 }
 
 constexpr const char* local_memory_body = R"(
-    for (uint i = item; i < count; i += items) tile[i] = i * i + GROUP_ID(0);
+    for (uint i = item; i < count; i += items) tile[first + i * stride] = i * i + GROUP_ID(0);
     SYNC_LOCAL;
     uint sum = 0u;
-    for (uint i = item; i < count; i += items) sum = sum * 3u + tile[count - 1u - i];
+    for (uint i = item; i < count; i += items) sum = sum * 3u + tile[first + (count - 1u - i) * stride];
     dst[id] = sum;)";
 
 void check_local_memory(Session& session) {
     constexpr size_t group_count = 4;
     const size_t stated = Limits(session).local_bytes;
-    // OpenCL lets a driver take some of it for itself, and a script cannot ask how much.
+    // OpenCL lets a driver take some of it for itself. One that says it takes more than this skips the case.
     const size_t spare = session.language() == Language::glsl ? 0 : std::min<size_t>(1024, stated / 16);
-    const size_t count = (stated - spare) / word;
+    const size_t words = (stated - spare) / word;
     const size_t items = volume(usual_group);
+    const Size groups{group_count, 1, 1};
+    // Of the megabytes that a processor states, one launch may touch only some words. The last is among them.
+    const size_t stride = words / (steps_allowed(usual_group, groups) / 2 * items) + 1;
+    const size_t count = words / stride;
     Words sums(group_count * items);
     for (size_t id = 0; id < sums.size(); ++id) {
         for (size_t i = id % items; i < count; i += items) {
@@ -79,17 +83,18 @@ void check_local_memory(Session& session) {
     Probe probe = limit_probe(session, fmt::format("{} bytes of memory for a group", stated));
     const Script::Argument dst = probe.script.output(sums.size() * word);
     const bool is_argument = session.row()["as"].text() == "argument";
-    Kernel kernel{{{"uint", "dst"}}, {"count"}, local_memory_body};
-    std::vector arguments{dst, number(count)};
+    Kernel kernel{{{"uint", "dst"}}, {"count", "first", "stride"}, local_memory_body};
+    std::vector arguments{dst, number(count), number(words - 1 - (count - 1) * stride), number(stride)};
     if (is_argument) {
         kernel.local_argument = "tile";
-        arguments.push_back(Script::Argument::local(count * word));
+        arguments.push_back(Script::Argument::local(words * word));
     } else {
-        kernel.locals = {{"uint", fmt::format("tile[{}]", count)}};
+        kernel.locals = {{"uint", fmt::format("tile[{}]", words)}};
     }
-    probe.script.launches = {launch(session, kernel, arguments, usual_group, {group_count, 1, 1})};
+    probe.script.launches = {
+        launch(session, kernel, arguments, usual_group, groups, 2 * (count / items + 1))};
     probe.wanted = {Wanted::exactly(dst, sums)};
-    probe.input_of = [&](size_t id) { return fmt::format("item {}, over 0x{:x} bytes", id, count * word); };
+    probe.input_of = [&](size_t id) { return fmt::format("item {}, over 0x{:x} bytes", id, words * word); };
     session.check(probe, failure_kind);
 }
 
@@ -110,7 +115,7 @@ void check_storage_blocks(Session& session) {
         arguments.push_back(probe.script.in_out(Words{values[index], 0}));
         probe.wanted.push_back(Wanted::exactly(arguments.back(), Words{values[index], values[next]}));
     }
-    probe.script.launches = {launch(session, kernel, arguments, {1, 1, 1}, {1, 1, 1})};
+    probe.script.launches = {launch(session, kernel, arguments, {1, 1, 1}, {1, 1, 1}, values.size())};
     session.check(probe, failure_kind);
 }
 

@@ -9,4 +9,7 @@ namespace assay::driver::claims {
 std::vector<std::string> shortfalls(Language language,
                                     const std::function<std::string(std::string_view)>& property);
 
+/// For a device without shortfalls: a limit that only the text of its version forbids.
+std::optional<std::string> tolerated_shortfall(const std::function<std::string(std::string_view)>& property);
+
 }  // namespace assay::driver::claims

@@ -76,6 +76,14 @@ struct Span {
 using Allowed = std::vector<Span>;
 using Definition = std::function<Allowed(const Values&)>;
 
+/// Results that the text forbids and the Khronos suite accepts. They are a caution, and no failure.
+struct Leniency {
+    /// None where it is not set.
+    Definition accepted;
+    /// What the suite does.
+    std::string text;
+};
+
 /// How OpenCL code gets at its data.
 enum class Access {
     values,
@@ -97,6 +105,7 @@ struct Call {
     /// GLSL: a statement before the expression, which may set `x` and `y` of the result's type.
     std::string before = {};
     Access access = Access::values;
+    Leniency leniency = {};
 };
 
 }  // namespace assay::driver::conversions

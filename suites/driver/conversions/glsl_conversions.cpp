@@ -96,11 +96,16 @@ Call pack_of(const std::string& format, bool unpacks) {
     if (unpacks) {
         return {"unpack" + format + "(a)", width, {{type}}, Element::f32, allowed};
     }
-    return {"pack" + format + "(a)",
-            width,
-            {{Element::f32, is_float(type) ? Spread::halves : Spread::unit}},
-            type,
-            allowed};
+    Call call{"pack" + format + "(a)",
+              width,
+              {{Element::f32, is_float(type) ? Spread::halves : Spread::unit}},
+              type,
+              allowed};
+    if (!is_float(type)) {
+        call.leniency = {[type](const Values& values) { return packed_norm_in_deqp(values[0], type); },
+                         "dEQP accepts a norm that is one step off"};
+    }
+    return call;
 }
 
 /// Each has one width of its own, so it is given once.

@@ -82,6 +82,19 @@ Definition conversion(const Session& session, Element from, Element to, bool sat
     return claims(session, Element::f16, has_infinity_and_nan) ? allowed : within_halves(allowed);
 }
 
+/// The Khronos suite takes a device that flushes one of the two types to flush both.
+Leniency flushing_both(const Session& session, Element from, Element to) {
+    if (!is_float(from) || !is_float(to) || claims(session, Element::f32, has_subnormals)) {
+        return {};
+    }
+    const Definition exact = to_float(to, roundings_to_float(session, to), false);
+    return {[exact](const Values& values) {
+                const double result = exact(values)[0].low;
+                return f16_format.is_subnormal(result) ? Allowed{std::copysign(0.0, result)} : Allowed();
+            },
+            "the OpenCL CTS accepts zero for a subnormal half from a device without subnormal floats"};
+}
+
 Call convert(const Session& session, Element from, Element to, size_t width, bool saturates,
              const std::string& suffix) {
     return {fmt::format("convert_{}{}{}(a)", type_name(Language::opencl_c, to, width),
@@ -89,7 +102,35 @@ Call convert(const Session& session, Element from, Element to, size_t width, boo
             width,
             {{from, from == Element::f32 && to == Element::f16 ? Spread::halves : Spread::usual}},
             to,
-            conversion(session, from, to, saturates)};
+            conversion(session, from, to, saturates),
+            "",
+            Access::values,
+            flushing_both(session, from, to)};
+}
+
+std::vector<Call> saturated_nans(Session& session, size_t width) {
+    const Element from = session.row()["from"].text() == "half" ? Element::f16 : Element::f32;
+    if (from == Element::f16 && !claims(session, from, has_infinity_and_nan)) {
+        session.skip(session.has_extension("cl_khr_fp16") ? "the device claims no NaN for half"
+                                                          : "the device does not list cl_khr_fp16");
+    }
+    std::vector<Call> calls;
+    for (const Element to : integer_types) {
+        for (const char* suffix : {"", "_rte", "_rtz", "_rtp", "_rtn"}) {
+            calls.push_back(
+                {fmt::format("convert_{}_sat{}(a)", type_name(Language::opencl_c, to, width), suffix),
+                 width,
+                 {{from}},
+                 to,
+                 [](const Values& values) { return std::isnan(values[0]) ? Allowed{0.0} : Allowed(); }});
+            calls.back().leniency = {
+                [to](const Values& /*values*/) {
+                    return Allowed{Span(static_cast<double>(least(to)), static_cast<double>(greatest(to)))};
+                },
+                "the OpenCL CTS accepts any integer for NaN"};
+        }
+    }
+    return calls;
 }
 
 /// Each of `sources` to each of `targets`, one side being floats. A cast rounds as the default does.
@@ -153,9 +194,11 @@ std::vector<Call> half_stores(Session& session, size_t width) {
     const Definition allowed =
         reading(session, Element::f32,
                 to_float(Element::f16, roundings_to_float(session, Element::f32), is_embedded(session)));
+    const Leniency leniency{flushing_inputs(allowed, f32_format),
+                            "the OpenCL CTS lets every device store a subnormal float as zero"};
     const auto store = [&](const std::string& code, size_t elements) {
-        return Call{code, elements,      {{Element::f32, Spread::halves}}, Element::f16, allowed,
-                    "",   Access::stores};
+        return Call{code,           elements, {{Element::f32, Spread::halves}}, Element::f16, allowed, "",
+                    Access::stores, leniency};
     };
     const std::string rest = width_suffix(width) + suffix + "(a, i, r)";
     std::vector calls{store("vstore_half" + rest, width)};
@@ -176,7 +219,8 @@ void define(Suite& suite) {
     const Dataset roundings = concat(make("rounding", {"default"}), make("rounding", modifiers));
     const std::vector<Element> integers(integer_types.begin(), integer_types.end());
     const std::string core = "OpenCL C 3.0, \"Explicit Conversions\": ";
-    const std::string fp16 = "cl_khr_fp16, \"Conversions\" and \"Rounding Modes\": ";
+    const std::string fp16 =
+        "OpenCL C 3.0, \"Explicit Conversions\" and, for cl_khr_fp16, \"Rounding Modes\": ";
     const std::string to_integer =
         "a conversion to an integer rounds as it is told, else toward zero, and with _sat clamps to the type";
     const std::string to_real =
@@ -185,6 +229,9 @@ void define(Suite& suite) {
         "OpenCL C 3.0, \"The half Data Type\" and \"Vector Data Load and Store Functions\": ";
 
     add_test("FloatToInteger", roundings, core + to_integer, rounded({Element::f32}, integers));
+    add_test("NanToInteger", make("from", {"float", "half"}),
+             "OpenCL C 3.0, \"Out-of-Range Behavior and Saturated Conversions\": with _sat, NaN becomes 0",
+             saturated_nans);
     add_test("IntegerToFloat", roundings, core + to_real, rounded(integers, {Element::f32}));
     add_test(
         "IntegerToInteger", make("saturate", {false, true}),

@@ -58,7 +58,7 @@ Definition float_to_integer(Element to, Rounding rounding, bool saturates) {
     const auto high = static_cast<double>(greatest(to));
     return [=](const Values& values) -> Allowed {
         const double x = values[0];
-        // That NaN saturates to 0 is only a "should". What is out of range is decided before rounding.
+        // NaN has a test of its own. What is out of range is decided before rounding.
         if (std::isnan(x) || (!saturates && (x < low || x > high))) {
             return {};
         }
@@ -123,6 +123,13 @@ Allowed packed_norm(double x, Element to, const FloatFormat& precision) {
     const Span clamped = neighbours(std::clamp(x, least_norm(to), 1.0), precision);
     return {{std::ceil(precision.down(clamped.low * scale) - 0.5),
              std::floor(precision.up(clamped.high * scale) + 0.5)}};
+}
+
+Allowed packed_norm_in_deqp(double x, Element to) {
+    const auto high = static_cast<double>(greatest(to));
+    const double nearest = std::round(static_cast<float>(std::clamp(x, least_norm(to), 1.0) * high));
+    // It compares bit patterns, among which -1 is far from 0.
+    return {{nearest == 0 ? 0 : nearest - 1, nearest == -1 ? -1 : std::min(nearest + 1, high)}};
 }
 
 Allowed unpacked_norm(double x, Element from, const FloatFormat& precision) {

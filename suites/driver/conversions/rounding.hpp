@@ -32,6 +32,8 @@ Allowed as_highp(double x);
 Allowed as_mediump(double x);
 /// round(clamp(x) * greatest(to)), with each step rounded to `precision`.
 Allowed packed_norm(double x, Element to, const FloatFormat& precision);
+/// What dEQP accepts of a highp x: one step from the nearest.
+Allowed packed_norm_in_deqp(double x, Element to);
 /// clamp(x / greatest(from)), with the 2.5 ULP of a division.
 Allowed unpacked_norm(double x, Element from, const FloatFormat& precision);
 

@@ -6,6 +6,7 @@
 
 #include "assay/suites/driver/conversions/inputs.hpp"
 #include "assay/suites/driver/conversions/source.hpp"
+#include "assay/suites/driver/launch_bound.hpp"
 
 namespace assay::driver::conversions {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 /// Every width divides it.
 constexpr size_t least_window = 48;
 constexpr size_t most_window = 512 * least_window;
+/// One element of one call, with its loads and its store. Some are long routines on a GPU.
+constexpr size_t steps_of_an_element = 4;
 constexpr size_t most_others_named = 12;
 
 size_t round_up(size_t value, size_t step) {
@@ -29,6 +32,9 @@ struct Sample {
     Values values;
     Allowed allowed;
 };
+
+/// By whose word a result is wrong.
+enum class Authority { text, text_and_suite };
 
 struct Fault {
     size_t call;
@@ -64,14 +70,31 @@ public:
         for (const Call& call : calls_) {
             total = std::max(total, round_up(inputs_.of(call.operands).size(), least_window));
         }
+        const size_t affordable = most_steps_of_a_launch / (steps_of_an_element * calls_.size());
+        const size_t largest = std::min(most_window, affordable / least_window * least_window);
         for (Window window{0, least_window}; window.start < total;) {
             judge(window);
             window.start += window.size;
-            window.size = std::min(total - window.start, most_window);
+            window.size = std::min(total - window.start, largest);
         }
         if (!faults_.empty()) {
             report();
         }
+    }
+
+    bool has_caution() const { return tolerated_.has_value(); }
+
+    /// Ends the case.
+    void caution() {
+        const Fault& fault = tolerated_.value();
+        std::vector<Probe> probes = probes_for(fault, Authority::text);
+        Probe& probe = *std::find_if(probes.begin(), probes.end() - 1,
+                                     [&](const Probe& each) { return !session_.holds(each); });
+        probe.input_of = [&](size_t /*index*/) {
+            return input_text(calls_[fault.call], fault.window, fault.input - fault.window.start);
+        };
+        session_.caution(probe, fmt::format("{}; the specification forbids that, but {}", fault.text,
+                                            calls_[fault.call].leniency.text));
     }
 
 private:
@@ -101,17 +124,21 @@ private:
     }
 
     /// It wants one thing of each call.
-    Probe probe_of(std::span<const Call> calls, Window window) const {
+    Probe probe_of(std::span<const Call> calls, Window window, Authority authority) const {
         const size_t region = 4 * window.size;
         Probe probe{.rule = rule_};
         const Script::Argument out = probe.script.output(calls.size() * region);
         Bytes operands;
         for (const Call& call : calls) {
             const std::vector<Sample> all = samples(call, window);
+            const bool is_lenient = authority == Authority::text_and_suite && call.leniency.accepted;
             const size_t first = probe.wanted.size() * region / size_of(call.result);
             Wanted& wanted = probe.wanted.emplace_back(out, call.result);
             for (size_t index = 0; index < all.size(); ++index) {
                 for (const Span& span : all[index].allowed) {
+                    allow(wanted, first + index, span);
+                }
+                for (const Span& span : is_lenient ? call.leniency.accepted(all[index].values) : Allowed()) {
                     allow(wanted, first + index, span);
                 }
             }
@@ -146,25 +173,44 @@ private:
         return call_text(session_.language(), call, samples(call, window)[index % window.size].values);
     }
 
-    /// Keeps the first fault of each call.
+    /// The first of a call in a window, given the probe of all calls.
+    std::optional<Fault> fault_of(size_t call, Window window, const Probe& probe,
+                                  const std::vector<Bytes>& results) const {
+        const Wanted& wanted = probe.wanted[call];
+        const std::vector<Wanted::Miss> misses = wanted.misses(results);
+        if (misses.empty()) {
+            return std::nullopt;
+        }
+        const auto [index, bits] = misses.front();
+        return Fault{call, window, window.start + index % window.size,
+                     fmt::format("{}: got {}, allowed {}", input_text(calls_[call], window, index),
+                                 element_text(bits, wanted.element()), wanted.allowed_text(index))};
+    }
+
+    /// Keeps the first fault of each call, and the first result of any that only the text forbids.
     void judge(Window window) {
-        const Probe probe = probe_of(calls_, window);
-        const std::vector<Bytes>& results = session_.run(probe.script, rule_);
+        const Probe strict = probe_of(calls_, window, Authority::text);
+        const std::vector<Bytes>& results = session_.run(strict.script, rule_);
+        std::optional<Probe> lenient;
         for (size_t call = 0; call < calls_.size(); ++call) {
-            const Wanted& wanted = probe.wanted[call];
-            const std::vector<Wanted::Miss> misses = wanted.misses(results);
-            if (!misses.empty() && !faults_.contains(call)) {
-                const auto [index, bits] = misses.front();
-                const std::string text =
-                    fmt::format("{}: got {}, allowed {}", input_text(calls_[call], window, index),
-                                element_text(bits, wanted.element()), wanted.allowed_text(index));
-                faults_.emplace(call, Fault{call, window, window.start + index % window.size, text});
+            const std::optional<Fault> miss =
+                faults_.contains(call) ? std::nullopt : fault_of(call, window, strict, results);
+            if (!miss) {
+                continue;
+            }
+            if (!lenient) {
+                lenient = probe_of(calls_, window, Authority::text_and_suite);
+            }
+            if (const std::optional<Fault> fault = fault_of(call, window, *lenient, results)) {
+                faults_.emplace(call, *fault);
+            } else if (!tolerated_) {
+                tolerated_ = miss;
             }
         }
     }
 
-    /// Tries ever larger probes, since a defect may need the code or the inputs around it.
-    bool show(const Fault& fault) {
+    /// Ever larger ones, since a defect may need the code or the inputs around it.
+    std::vector<Probe> probes_for(const Fault& fault, Authority authority) const {
         const Call& call = calls_[fault.call];
         const auto around = [&](size_t size) { return Window{fault.input / size * size, size}; };
         const std::span<const Call> alone(&call, 1);
@@ -173,13 +219,21 @@ private:
              {alone, around(least_window)},
              {calls_, around(least_window)},
              {calls_, fault.window}}};
-        return std::any_of(attempts.begin(), attempts.end(), [&](const auto& attempt) {
-            const Window window = attempt.second;
-            Probe probe = probe_of(attempt.first, window);
-            probe.wanted = {probe.wanted[attempt.first.size() == 1 ? 0 : fault.call]};
-            probe.input_of = [&](size_t index) { return input_text(call, window, index); };
-            return !session_.check(probe);
-        });
+        std::vector<Probe> probes;
+        for (const auto& [calls, window] : attempts) {
+            Probe& probe = probes.emplace_back(probe_of(calls, window, authority));
+            probe.wanted = {probe.wanted[calls.size() == 1 ? 0 : fault.call]};
+            probe.input_of = [this, &call, inputs = window](size_t index) {
+                return input_text(call, inputs, index);
+            };
+        }
+        return probes;
+    }
+
+    bool show(const Fault& fault) {
+        const std::vector<Probe> probes = probes_for(fault, Authority::text_and_suite);
+        return std::any_of(probes.begin(), probes.end(),
+                           [&](const Probe& probe) { return !session_.check(probe); });
     }
 
     /// One fault of a case is worth the compiler's time. The others are named.
@@ -205,6 +259,7 @@ private:
     std::string rule_;
     std::vector<Call> calls_;
     std::map<size_t, Fault> faults_;
+    std::optional<Fault> tolerated_;
 };
 
 /// The widths of each program.
@@ -220,13 +275,22 @@ std::vector<std::array<size_t, 2>> widths_of(Language language, Level level) {
 
 void sweep_all(Session& session, Level level, const std::string& rule, const Calls& calls_of) {
     Inputs inputs(session.random(), level);
+    std::optional<Sweep> cautious;
     for (const auto& widths : widths_of(session.language(), level)) {
         std::vector<Call> calls;
         for (const size_t width : widths) {
             const std::vector<Call> more = calls_of(session, width);
             calls.insert(calls.end(), more.begin(), more.end());
         }
-        Sweep(session, inputs, rule, std::move(calls)).run();
+        Sweep sweep(session, inputs, rule, std::move(calls));
+        sweep.run();
+        if (sweep.has_caution() && !cautious) {
+            cautious.emplace(std::move(sweep));
+        }
+    }
+    // A caution ends the case, so it waits until nothing can fail it.
+    if (cautious && session.result().errors.empty()) {
+        cautious->caution();
     }
 }
 

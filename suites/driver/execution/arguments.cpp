@@ -29,8 +29,9 @@ void check_arguments(Session& session) {
     Probe probe{
         .rule = in_language(
             session,
-            "OpenCL, clSetKernelArg: a launch uses the values that its arguments have when it is enqueued",
-            "OpenGL ES, glUniform: a uniform has the value that it was last given")};
+            "OpenCL 3.0, clSetKernelArg: each launch that is enqueued uses the value that was last set",
+            "OpenGL ES 3.1, 7.6: a uniform keeps the value that was last loaded, whenever its program is "
+            "used")};
     const Script::Argument dst = probe.script.output(launches * volume(group) * sizeof(uint32_t));
     std::vector<Choice> choices;
     Words wanted;
@@ -46,7 +47,7 @@ void check_arguments(Session& session) {
         probe.script.launches.push_back(
             launch(session, kernel,
                    {dst, number(slot), number(choice.wide), number(choice.twice), number(choice.steps)},
-                   group, {1, 1, 1}));
+                   group, {1, 1, 1}, 1 + choice.steps));
         for (size_t id = 0; id < volume(group); ++id) {
             wanted.push_back(
                 scrambled(static_cast<uint32_t>((id + addend * choice.wide) << choice.twice), choice.steps));

@@ -8,6 +8,8 @@ namespace assay::driver::execution {
 namespace {
 
 constexpr size_t group_count = 32;
+/// Half of them wait for each other.
+constexpr size_t steps_of_an_atomic = 4;
 
 struct Operation {
     /// Empty if GLSL lacks it.
@@ -99,6 +101,14 @@ std::vector<std::string> operations_of(Language language) {
 
 void check_core_atomic(Session& session) {
     const Row& row = session.row();
+    // OpenCL 1.2's embedded profile leaves them optional, and the Khronos suite goes by the extensions.
+    for (const char* set : {"base", "extended"}) {
+        const std::string extension = fmt::format("cl_khr_{}_int32_{}_atomics", row["memory"].text(), set);
+        if (session.property("CL_DEVICE_PROFILE") == "EMBEDDED_PROFILE" &&
+            !session.has_extension(extension)) {
+            session.skip("the device has the embedded profile and does not list " + extension);
+        }
+    }
     check_atomic(session,
                  {operations_of(session.language()), row["memory"].text() == "local", row["signed"].flag()},
                  row["operation"].text());
@@ -124,8 +134,7 @@ void check_atomic(Session& session, const Atomics& atomics, const std::string& o
         static_cast<size_t>(std::find(atomics.operations.begin(), atomics.operations.end(), operation) -
                             atomics.operations.begin());
     Probe probe{
-        .rule = in_language(session,
-                            atomics.extension.empty() ? "OpenCL C 1.2, Atomic Functions" : atomics.extension,
+        .rule = in_language(session, atomics.extension.empty() ? "OpenCL 1.2, 6.12.11" : atomics.extension,
                             "GLSL ES 3.20, 8.11") +
                 ": an atomic function reads a value, stores its result and returns the value that it read, "
                 "with no other write in between"};
@@ -137,9 +146,9 @@ void check_atomic(Session& session, const Atomics& atomics, const std::string& o
     script.launches = {
         launch(session, turns_kernel(session, atomics),
                {cells, tallies, script.input(seeds), number(index), number(turns)}, usual_group,
-               {group_count, 1, 1}),
+               {group_count, 1, 1}, 2 * turns * steps_of_an_atomic),
         launch(session, {{{"uint", "dst"}, {"uint", "cells"}, {"uint", "tallies"}}, {"count"}, audit_body},
-               {dst, cells, tallies, number(count)}, {1, 1, 1}, {1, 1, 1})};
+               {dst, cells, tallies, number(count)}, {1, 1, 1}, {1, 1, 1}, count)};
     probe.wanted = {Wanted::exactly(dst, Words{static_cast<uint32_t>(count * turns)})};
     probe.input_of = [&](size_t) {
         return fmt::format(

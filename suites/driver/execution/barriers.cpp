@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t group_count = 3;
 constexpr size_t rounds = 4;
-constexpr size_t delay = 100;
+constexpr size_t longest_delay = 100;
 
 // Each item reads what the far end of its group wrote. Where items run one after another, a missing barrier
 // then shows in half of them. Where they run at once, one half dawdles before it writes and before it reads,
@@ -42,7 +42,7 @@ constexpr const char* reduction_body = R"(
 
 Probe barrier_probe(const Session& session) {
     return {.rule =
-                in_language(session, "OpenCL C 1.2, barrier()", "GLSL ES 3.20, 8.15 and 8.16") +
+                in_language(session, "OpenCL 1.2, 6.12.8", "GLSL ES 3.20, 8.15 and 8.16") +
                 ": no item passes a barrier before all of its group have reached it, and each then sees what "
                 "they wrote to the memory that is fenced"};
 }
@@ -54,7 +54,7 @@ Variable local_tile(const Session& session, size_t items) {
     return {"uint", fmt::format("tile[{}]", items)};
 }
 
-void exchange(std::span<uint32_t> values) {
+void exchange(std::span<uint32_t> values, size_t delay) {
     const size_t items = values.size();
     for (size_t turn = 0; turn < rounds; ++turn) {
         const auto steps = [&](size_t item) { return (2 * item / items + turn / 2) % 2 * delay; };
@@ -72,6 +72,9 @@ void exchange(std::span<uint32_t> values) {
 void check_exchange(Session& session) {
     const Size group = group_of(session);
     const size_t items = volume(group);
+    const Size groups{group_count, 1, 1};
+    // An item dawdles twice in every second round.
+    const size_t delay = std::min(longest_delay, steps_allowed(group, groups) / rounds - 1);
     const Words start = random_words(session, items * group_count);
     Probe probe = barrier_probe(session);
     const Script::Argument dst = probe.script.output(start.size() * sizeof(uint32_t));
@@ -86,11 +89,11 @@ void check_exchange(Session& session) {
         kernel.body = fmt::format(exchange_body, scramble_statement, "first + ", "SYNC_GLOBAL");
     }
     arguments.insert(arguments.end(), {number(rounds), number(delay)});
-    probe.script.launches = {launch(session, kernel, arguments, group, {group_count, 1, 1})};
+    probe.script.launches = {launch(session, kernel, arguments, group, groups, rounds * (delay + 1))};
 
     Words end = start;
     for (size_t first = 0; first < end.size(); first += items) {
-        exchange(std::span(end).subspan(first, items));
+        exchange(std::span(end).subspan(first, items), delay);
     }
     probe.wanted = {Wanted::exactly(dst, end)};
     probe.input_of = [&](size_t index) {
@@ -116,7 +119,7 @@ void check_reduction(Session& session) {
     probe.script.launches = {
         launch(session, kernel,
                {dst, probe.script.input(terms), number(terms.size()), number(std::bit_ceil(items) / 2)},
-               group, {group_count, 1, 1})};
+               group, {group_count, 1, 1}, 1 + std::bit_width(items))};
     probe.wanted = {Wanted::exactly(dst, sums)};
     probe.input_of = [&](size_t index) {
         return fmt::format("the sum of group {}, from 0x{:08x} on", index, terms.at(index * items));

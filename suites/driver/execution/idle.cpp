@@ -84,7 +84,7 @@ void check_idle(Session& session) {
                         fmt::format(body, work.statement)};
     script.launches = {launch(session, kernel,
                               {dst, script.input(a), script.input(b), script.input(is_busy), number(count)},
-                              usual_group, {group_count, 1, 1})};
+                              usual_group, {group_count, 1, 1}, 2 * count)};
     probe.wanted = {Wanted::exactly(dst, results)};
     probe.input_of = [&](size_t id) {
         return id < count && is_busy[id] != 0

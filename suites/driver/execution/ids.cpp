@@ -31,7 +31,7 @@ constexpr const char* sums_body = R"(
     dst[id] = sum;)";
 
 std::string ids_rule(const Session& session) {
-    return in_language(session, "OpenCL 1.2, 6.12.1", "GLSL ES 3.20, 7.1") +
+    return in_language(session, "OpenCL 1.2, 6.12.1", "GLSL ES 3.20, 7.1.6") +
            ": each item runs once, with the ids of its place and the sizes that the launch was given";
 }
 
@@ -49,7 +49,7 @@ void check_ids(Session& session) {
     }
     Probe probe{.rule = ids_rule(session)};
     const Script::Argument dst = probe.script.output(results.size() * sizeof(uint32_t));
-    probe.script.launches = {launch(session, {{{"uint", "dst"}}, {}, ids_body}, {dst}, group, groups)};
+    probe.script.launches = {launch(session, {{{"uint", "dst"}}, {}, ids_body}, {dst}, group, groups, 3)};
     probe.wanted = {Wanted::exactly(dst, results)};
     probe.input_of = [](size_t index) {
         return fmt::format("item 0x{:x}, {} along axis {}", index / 15, figures.at(index % 5), index / 5 % 3);
@@ -82,7 +82,8 @@ void check_many_groups(Session& session) {
     probe.script.launches = {launch(session, {{{"uint", "marks"}}, {}, fmt::format(many_groups_body, axis)},
                                     {marks}, {1, 1, 1}, groups),
                              launch(session, {{{"uint", "dst"}, {"uint", "marks"}}, {"count"}, sums_body},
-                                    {dst, marks, number(groups[axis])}, {1, 1, 1}, {sums.size(), 1, 1})};
+                                    {dst, marks, number(groups[axis])}, {1, 1, 1}, {sums.size(), 1, 1},
+                                    groups[axis] / sums.size() + 1)};
     probe.wanted = {Wanted::exactly(dst, sums)};
     probe.input_of = [&](size_t index) {
         return fmt::format("the sum over every 64th of 0x{:x} groups, from 0x{:x}", groups[axis], index);

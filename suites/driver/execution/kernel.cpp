@@ -121,8 +121,14 @@ Limits::Limits(const Session& session)
     }
 }
 
+size_t steps_allowed(const Size& group, const Size& groups) {
+    constexpr size_t steps_to_start_a_group = 8;
+    const size_t of_a_group = most_steps_of_a_launch / volume(groups);
+    return (of_a_group - std::min(of_a_group, steps_to_start_a_group)) / volume(group);
+}
+
 Script::Launch launch(const Session& session, const Kernel& kernel, std::vector<Script::Argument> arguments,
-                      const Size& group, const Size& groups) {
+                      const Size& group, const Size& groups, size_t steps) {
     const Limits limits(session);
     Size all{};
     for (size_t axis = 0; axis < all.size(); ++axis) {
@@ -130,6 +136,10 @@ Script::Launch launch(const Session& session, const Kernel& kernel, std::vector<
             session.skip(fmt::format("the device has no groups of {}x{}x{}", group[0], group[1], group[2]));
         }
         all[axis] = group[axis] * groups[axis];
+    }
+    if (steps > steps_allowed(group, groups)) {
+        throw std::logic_error(
+            fmt::format("{} items of {} steps each might trip a GPU's watchdog", volume(all), steps));
     }
     return {session.language() == Language::glsl ? glsl_source(kernel, group) : opencl_source(kernel),
             std::move(arguments), all, group};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assay/framework/driver/session.hpp"
+#include "assay/suites/driver/launch_bound.hpp"
 
 namespace assay::driver::execution {
 
@@ -34,9 +35,13 @@ struct Kernel {
     std::string local_argument;
 };
 
-/// Skips the case if the group is beyond the limits that the device states.
+/// Skips the case if the group is beyond the limits that the device states. `steps` are those of an average
+/// item. Throws if all items together, and the start of their groups, are beyond `most_steps_of_a_launch`.
 Script::Launch launch(const Session& session, const Kernel& kernel, std::vector<Script::Argument> arguments,
-                      const Size& group, const Size& groups);
+                      const Size& group, const Size& groups, size_t steps = 1);
+
+/// The most `steps` that such a launch may have.
+size_t steps_allowed(const Size& group, const Size& groups);
 
 struct Limits {
     explicit Limits(const Session& session);

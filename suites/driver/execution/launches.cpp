@@ -37,7 +37,7 @@ public:
                             fmt::format(pass_body, scramble_statement)};
         probe_.script.launches.push_back(launch(session_, kernel,
                                                 {to, from, number(count), number(salt), number(steps)},
-                                                usual_group, {count / volume(usual_group) + 1, 1, 1}));
+                                                usual_group, {count / volume(usual_group) + 1, 1, 1}, steps));
         for (uint32_t id = 0; id < count; ++id) {
             contents_[to.value][to.offset / word + id] =
                 contents_[from.value][from.offset / word + count - 1 - id] * 3 + scrambled(id + salt, steps);
@@ -59,12 +59,11 @@ private:
 };
 
 std::string order_rule(const Session& session) {
-    return in_language(
-        session,
-        "OpenCL 1.2, clCreateCommandQueue: in a queue that is in order, a kernel ends before the next "
-        "begins, which sees its results",
-        "OpenGL ES 3.1, glMemoryBarrier: after GL_SHADER_STORAGE_BARRIER_BIT a shader sees earlier "
-        "writes, and its own wait for all earlier accesses");
+    return in_language(session,
+                       "OpenCL 1.2, 5.11: in a queue that is in order, a kernel ends before the next "
+                       "begins, which sees its results",
+                       "OpenGL ES 3.1, 7.11.2: after GL_SHADER_STORAGE_BARRIER_BIT a shader sees earlier "
+                       "writes, and its own wait for all earlier accesses");
 }
 
 /// A slow launch, and a quick one that would overtake it.

@@ -83,7 +83,7 @@ void check_vectors(Session& session) {
     const Script::Argument dst = probe.script.output(slot_count * slot_size * size);
     probe.script.launches = {
         launch(session, copying_kernel(session, type.c_str(), session.row()["memory"].text() == "local"),
-               {dst, probe.script.input(bytes)}, {offsets, 1, 1}, {1, 1, 1})};
+               {dst, probe.script.input(bytes)}, {offsets, 1, 1}, {1, 1, 1}, slot_size)};
     Wanted& wanted = probe.wanted.emplace_back(dst, element);
     for (size_t index = 0; index < slot_count * slot_size; ++index) {
         const size_t item = index / slot_size % offsets;
