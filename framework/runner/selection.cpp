@@ -34,8 +34,8 @@ std::string name_of(const Test& test, size_t row) {
 }
 
 size_t rows_wanted(const Test& test, const Criteria& criteria) {
-    const bool is_wanted =
-        overlap(test.mode, criteria.mode) && criteria.kind.value_or(test.kind) == test.kind;
+    const bool is_in_mode = !criteria.names.empty() || overlap(test.mode, criteria.mode);
+    const bool is_wanted = is_in_mode && criteria.kind.value_or(test.kind) == test.kind;
     return is_wanted ? test.rows.size() : 0;
 }
 

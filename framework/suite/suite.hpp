@@ -15,8 +15,9 @@ class Graph;
 
 struct Execution;
 
-/// A set of the runs that a test is part of. The last two are internal: levels of `assay qualify`.
-enum class Mode { precommit = 1, nightly = 2, both = 3, quick = 4, exhaustive = 8 };
+/// A set of the runs that a test is part of. Only `--mode disabled` selects a test that is `disabled`.
+/// The last two are internal: levels of `assay qualify`.
+enum class Mode { precommit = 1, nightly = 2, both = 3, disabled = 16, quick = 4, exhaustive = 8 };
 
 constexpr Mode operator|(Mode first, Mode second) {
     return static_cast<Mode>(static_cast<int>(first) | static_cast<int>(second));
