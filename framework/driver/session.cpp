@@ -79,7 +79,9 @@ void Session::skip(const std::string& reason) const {
 }
 
 void Session::caution(const Probe& probe, const std::string& text) const {
-    blame(probe, probe.input_of ? probe.input_of(0) : "", text);
+    if (result().errors.empty()) {
+        blame(probe, probe.input_of ? probe.input_of(0) : "", text);
+    }
     skip(text);
 }
 

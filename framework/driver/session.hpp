@@ -51,8 +51,8 @@ public:
     /// first probe that fails gives the case its stand-alone program.
     bool check(const Probe& probe, const std::string& kind = "wrong values");
 
-    /// For what a specification allows but an integrator must know: the probe does not hold, and `text` says
-    /// how. Ends the case as skipped, with the program that shows it.
+    /// For what is no defect but an integrator must know: the probe does not hold, and `text` says how. Ends
+    /// the case as skipped, with the program that shows it, unless it has failed. So call it last.
     [[noreturn]] void caution(const Probe& probe, const std::string& text) const;
 
     /// Runs the probe without failing: to find the smallest probe that shows a defect.

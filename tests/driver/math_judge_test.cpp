@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "assay/suites/driver/math/inputs.hpp"
+#include "assay/suites/driver/math/kernels.hpp"
+#include "assay/suites/driver/math/khronos.hpp"
 
 namespace assay::driver::math {
 namespace {
@@ -39,6 +41,14 @@ std::vector<Rules> all_rules() {
 
 bool passes(const Rules& rules, double got, double x, double y = 1, double z = 1) {
     return judge(rules, {x, y, z}, got).breach == Breach::none;
+}
+
+bool is_caution(const Rules& rules, double got, double x, double y = 1, double z = 1) {
+    return judge(rules, {x, y, z}, got).is_tolerated;
+}
+
+bool fails(const Rules& rules, double got, double x, double y = 1, double z = 1) {
+    return !passes(rules, got, x, y, z) && !is_caution(rules, got, x, y, z);
 }
 
 /// The float that is `steps` from the nearest to `value`, away from zero.
@@ -163,6 +173,111 @@ TEST(MathJudge, WhatIsNotPromisedIsMeasuredAndPasses) {
     }
 }
 
+TEST(MathJudge, HalfTanMayBeTwoAndAHalfUlpOff) {
+    // tan(1) is 0.214 ULP below its half.
+    const Rules rules = opencl("tan", {}, Element::f16);
+    EXPECT_TRUE(passes(rules, stepped(std::tan(1.0), 2, Element::f16), 1));
+    EXPECT_TRUE(fails(rules, stepped(std::tan(1.0), -3, Element::f16), 1));
+}
+
+TEST(MathKhronos, TheCtsAllowsTheUsualErrorAtSpecialValues) {
+    EXPECT_TRUE(is_caution(opencl("tanh"), stepped(1, -1), infinity));
+    EXPECT_TRUE(is_caution(opencl("tanh"), stepped(1, -5), infinity));
+    EXPECT_TRUE(fails(opencl("tanh"), stepped(1, -6), infinity));
+    EXPECT_TRUE(is_caution(opencl("exp"), stepped(1, 1), 0));
+    EXPECT_TRUE(fails(opencl("exp"), stepped(1, 2), 0)) << "4 of the ULP below 1";
+    EXPECT_TRUE(is_caution(opencl("log"), 0x1p-149, 1));
+    EXPECT_TRUE(is_caution(opencl("hypot"), stepped(3, 1), -3, 0));
+    EXPECT_TRUE(fails(opencl("tanh"), 1, not_a_number));
+    EXPECT_TRUE(fails(opencl("log"), -FLT_MAX, 0));
+    EXPECT_TRUE(fails(opencl("exp"), 0, -90)) << "the device claims subnormals";
+}
+
+TEST(MathKhronos, TheCtsTellsZerosApartOnlyWhereOpenClListsThem) {
+    EXPECT_TRUE(is_caution(opencl("fma"), -0.0, 0, -0.0, 0));
+    EXPECT_TRUE(is_caution(opencl("sin"), 0, -0.0));
+    EXPECT_TRUE(is_caution(opencl("ceil"), 0, -0.0));
+    EXPECT_TRUE(is_caution(opencl("multiply"), 0, -0x1p-100, 0x1p-100));
+    EXPECT_TRUE(fails(opencl("multiply", {}, Element::f16), 0, -0x1p-14, 0x1p-14));
+    for (const char* name : {"ceil", "trunc", "rint", "round"}) {
+        EXPECT_TRUE(fails(opencl(name), 0, -0.25)) << name;
+    }
+    EXPECT_TRUE(fails(opencl("exp10"), -0.0, -infinity));
+    EXPECT_TRUE(fails(opencl("fma"), 0x1p-149, 0, -0.0, 0));
+}
+
+TEST(MathKhronos, TheCtsLeavesSomeResultsUnjudged) {
+    const Claims embedded{.is_embedded = true};
+    EXPECT_TRUE(is_caution(opencl("mad"), 5, 1, 1, 1));
+    EXPECT_TRUE(is_caution(opencl("rounded_sqrt", embedded), 5, 4));
+    EXPECT_TRUE(fails(opencl("rounded_sqrt"), stepped(2, 1), 4));
+    const Rules half_fma = opencl("fma", {}, Element::f16);
+    EXPECT_TRUE(is_caution(half_fma, 65504, 300, 300, 1));
+    EXPECT_TRUE(fails(half_fma, infinity, 300, 300, -60000));
+    EXPECT_TRUE(is_caution(opencl("add", embedded), stepped(1, -1), 1, -0x1p-100));
+    EXPECT_TRUE(fails(opencl("add", embedded), stepped(1, 1), 1, 0x1p-100));
+    EXPECT_TRUE(fails(opencl("add"), stepped(1, -1), 1, -0x1p-100));
+}
+
+TEST(MathKhronos, TheCtsMeasuresAQuotientFromItsFloatToo) {
+    // A third is 1/3 ULP below its float.
+    const Claims embedded{.is_embedded = true};
+    EXPECT_TRUE(is_caution(opencl("divide", embedded), stepped(1.0 / 3, 3), 1, 3));
+    EXPECT_TRUE(fails(opencl("divide", embedded), stepped(1.0 / 3, -4), 1, 3));
+    EXPECT_TRUE(fails(opencl("reciprocal", embedded), stepped(1.0 / 3, 3), 3));
+}
+
+double with_bits(uint32_t bits) {
+    return value_of(bits, Element::f32);
+}
+
+TEST(MathKhronos, DeqpRoundsOutwards) {
+    // What llvmpipe gives: 3.49 ULP off, where the text allows 3.09.
+    EXPECT_TRUE(is_caution(glsl("exp"), with_bits(0x3f74af54), with_bits(0xbd392a74)));
+    const double e = std::exp(1.0);
+    EXPECT_TRUE(is_caution(glsl("exp"), stepped(e, 6), 1));
+    EXPECT_TRUE(fails(glsl("exp"), stepped(e, 7), 1));
+    EXPECT_TRUE(is_caution(glsl("divide"), stepped(1.0 / 3, 3), 1, 3));
+    EXPECT_TRUE(fails(glsl("divide"), stepped(1.0 / 3, 4), 1, 3));
+    EXPECT_TRUE(fails(glsl("add"), stepped(2, 1), 1, 1)) << "an exact result stays exact";
+    EXPECT_TRUE(fails(glsl("floor"), stepped(2, 1), 2.5));
+}
+
+TEST(MathKhronos, DeqpGivesALogarithmAFourthUlp) {
+    // What NVIDIA gives: 3.198 ULP off.
+    EXPECT_TRUE(is_caution(glsl("log"), with_bits(0xbf6adf55), with_bits(0x3ecc8efc)));
+    EXPECT_TRUE(is_caution(glsl("log2"), stepped(3, 4), 8));
+    EXPECT_TRUE(fails(glsl("log2"), stepped(3, 5), 8));
+}
+
+TEST(MathKhronos, EveryFunctionWithALimitCanFail) {
+    for (const Rules& rules : all_rules()) {
+        const Arguments at{rules.function.name == "acosh" ? 1.75 : 0.71875, 1.3125, 1.84375};
+        const double truth = rules.function.reference(at);
+        const bool is_unjudged =
+            rules.function.name == "mad" || (rules.is_embedded && rules.function.has(needs_rounding_option));
+        if (!std::isnan(rules.limit(at, truth)) && !is_unjudged) {
+            const double got = rules.format().nearest(truth + 0.01 * std::max(1.0, std::abs(truth)));
+            EXPECT_TRUE(fails(rules, got, at[0], at[1], at[2])) << rules.text();
+        }
+    }
+}
+
+TEST(MathKhronos, DeqpsIntervalHoldsTheTrueValue) {
+    for (const Function& function : glsl_functions()) {
+        const Rules rules = glsl_rules(function);
+        const Inputs inputs(rules, Random(1));
+        for (uint64_t position = 0; position < 20'000; position += 7) {
+            const Arguments at = arguments_of(rules, inputs[position]);
+            const double truth = function.reference(at);
+            if (std::isfinite(at[0] + at[1] + at[2] + truth) && !std::isnan(rules.limit(at, truth))) {
+                ASSERT_TRUE(deqp_target(function, at).holds(f32_format.nearest(truth)))
+                    << function.name << " at " << input_text(rules, inputs[position]);
+            }
+        }
+    }
+}
+
 /// Mostly near the true value, and sometimes a special one.
 uint32_t some_result(const Rules& rules, const Arguments& at, const Random& random, int reach) {
     const std::array specials{0.0, -0.0, infinity, -infinity, not_a_number, rules.format().max};
@@ -182,11 +297,16 @@ TEST(MathJudge, TheStandAloneProgramIsToldTheSame) {
             const Arguments at = arguments_of(rules, inputs[round * 11]);
             const uint32_t bits = some_result(rules, at, Random(round), 5);
             Script script;
-            Wanted wanted(script.input(std::vector{bits}), rules.element);
-            allow(rules, at, 0, wanted);
-            ASSERT_EQ(wanted.misses({script.buffers[0].contents}).empty(),
-                      judge(rules, at, value_of(bits, rules.element)).breach == Breach::none)
-                << rules.text() << " at " << input_text(rules, inputs[round * 11]) << " for " << bits;
+            const Script::Argument buffer = script.input(std::vector{bits});
+            const Verdict verdict = judge(rules, at, value_of(bits, rules.element));
+            for (const Standard standard : {Standard::text, Standard::text_or_khronos}) {
+                Wanted wanted(buffer, rules.element);
+                allow(rules, standard, at, 0, wanted);
+                ASSERT_EQ(
+                    wanted.misses({script.buffers[0].contents}).empty(),
+                    verdict.breach == Breach::none || (verdict.is_tolerated && standard != Standard::text))
+                    << rules.text() << " at " << input_text(rules, inputs[round * 11]) << " for " << bits;
+            }
         }
     }
 }
@@ -214,6 +334,7 @@ TEST(MathTally, TheFastLoopFindsWhatTheJudgeFinds) {
         EXPECT_EQ(fast.inputs(), 512 * length);
         for (const Breach breach : {Breach::accuracy, Breach::subnormal, Breach::special_value}) {
             EXPECT_EQ(fast.misses(breach).count, slow.misses(breach).count) << rules.text();
+            EXPECT_EQ(fast.tolerated(breach).count, slow.tolerated(breach).count) << rules.text();
         }
     }
 }
@@ -264,6 +385,24 @@ TEST(MathTally, TheCurvePutsAnErrorWhereItIs) {
     EXPECT_EQ(curve.bins[2].limit, 5);
     EXPECT_EQ(curve.worst_input, "x = 0x40400000 (3)");
     EXPECT_EQ(curve.inputs, 5U);
+}
+
+size_t items_of(const Script& script) {
+    size_t items = 0;
+    for (const Script::Launch& launch : script.launches) {
+        items += launch.global_size[0] * launch.global_size[1] * launch.global_size[2];
+    }
+    return items;
+}
+
+TEST(MathKernels, NoScriptIsLongEnoughForAWatchdog) {
+    constexpr size_t most = 1 << 18;
+    for (const Rules& rules : {opencl("tan"), glsl("exp")}) {
+        const Kernels kernels(rules, 1, {.buffer_bytes = uint64_t{1} << 40, .group_size = 1024});
+        EXPECT_EQ(items_of(kernels.generating(0)), most);
+        EXPECT_EQ(items_of(kernels.reading(std::vector<Input>(most))), most);
+        EXPECT_THROW(kernels.reading(std::vector<Input>(most + 1)), std::logic_error);
+    }
 }
 
 TEST(MathInputs, HoldEveryHalf) {

@@ -31,10 +31,10 @@ TEST_P(MathOnEachApi, AFunctionJustInsideItsLimitPasses) {
     EXPECT_EQ(run.result()["curve"]["bins"].size(), 64U);
 }
 
-TEST_P(MathOnEachApi, OneUlpMoreFailsAndTheProgramAgrees) {
-    const DriverCase run(reciprocal(GetParam()), off_by(GetParam(), 3));
+TEST_P(MathOnEachApi, TwoUlpMoreFailAndTheProgramAgrees) {
+    const DriverCase run(reciprocal(GetParam()), off_by(GetParam(), 4));
     ASSERT_EQ(run.status(), "failed");
-    EXPECT_NEAR(run.result()["curve"]["worst_error"].number(), 3.49, 0.0101);
+    EXPECT_NEAR(run.result()["curve"]["worst_error"].number(), 4.49, 0.0101);
     EXPECT_THAT(run.result()["defect"]["input"].string(), HasSubstr("x = 0x"));
     EXPECT_EQ(run.run_program().exit_code, 1);
     EXPECT_EQ(run.run_program(off_by(GetParam(), 2)).exit_code, 0);
@@ -42,6 +42,32 @@ TEST_P(MathOnEachApi, OneUlpMoreFailsAndTheProgramAgrees) {
 
 INSTANTIATE_TEST_SUITE_P(Driver, MathOnEachApi, testing::Values("CL", "GLES"),
                          [](const auto& each) { return each.param; });
+
+TEST(Math, OneUlpMoreFailsInOpenCl) {
+    EXPECT_EQ(DriverCase(reciprocal("CL"), off_by("CL", 3)).status(), "failed");
+}
+
+TEST(Math, WhatOnlyTheTextForbidsIsACautionWithItsWholeCurve) {
+    const DriverCase run(reciprocal("GLES"), off_by("GLES", 3, "x == 3.0"));
+    ASSERT_EQ(run.status(), "skipped");
+    EXPECT_THAT(run.result()["skip_reason"].string(), HasSubstr("by 2.667 ULP at x = 0x40400000"));
+    EXPECT_THAT(run.result()["defect"]["rule"].string(),
+                testing::AllOf(HasSubstr("2.5 ULP"), HasSubstr("dEQP rounds")));
+    EXPECT_EQ(run.result()["curve"]["inputs"].number(), 1 << 15);
+    EXPECT_EQ(run.result()["curve"]["bins"].size(), 64U);
+    EXPECT_EQ(run.run_program().exit_code, 1);
+    EXPECT_EQ(run.run_program({}).exit_code, 0);
+}
+
+TEST(Math, ACautionHidesNoFailureOfItsCase) {
+    const std::string name = "CL/Driver/Math/fabs@type=F32:width=1";
+    const std::string wrong_zero = "x == 0 ? -0.0f : fabs(x)";
+    EXPECT_EQ(DriverCase(name, tampering("fabs(x)", wrong_zero)).status(), "skipped");
+    const DriverCase run(name, tampering("fabs(x)", "x == 3 ? 4 : " + wrong_zero));
+    ASSERT_EQ(run.status(), "failed");
+    EXPECT_THAT(run.result()["defect"]["input"].string(), HasSubstr("x = 0x40400000"));
+    EXPECT_EQ(run.run_program().exit_code, 1);
+}
 
 TEST(Math, ALaneThatSpoilsAnotherIsNamed) {
     const DriverCase run("GLES/Driver/Math/floor@type=F32:width=4",
@@ -51,7 +77,7 @@ TEST(Math, ALaneThatSpoilsAnotherIsNamed) {
     EXPECT_EQ(run.run_program().exit_code, 1);
 }
 
-TEST(Math, AWrongSignOfZeroFails) {
+TEST(Math, AWrongSignOfAZeroThatOpenClListsFails) {
     const DriverCase run("CL/Driver/Math/ceil@type=F32:width=1", tampering("ceil(x)", "ceil(x) + 0.0f"));
     ASSERT_EQ(run.status(), "failed");
     EXPECT_THAT(run.result()["errors"][0].string(), HasSubstr("got 0x00000000 (0), allowed 0x80000000 (-0)"));

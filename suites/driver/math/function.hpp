@@ -68,6 +68,8 @@ enum Trait : unsigned {
     scalar_only = 1U << 6,
     /// Within each binade, the function and its limit only rise or only fall.
     monotonic = 1U << 7,
+    /// OpenCL C, 7.5.1, says which zero it gives for a negative argument.
+    lists_its_zeros = 1U << 8,
 };
 
 /// Where OpenCL allows no error at all. Every function must give NaN and infinities where they are true.
@@ -76,6 +78,8 @@ enum class Prescribed {
     as_in_c99,
     /// The same, and the powers of 1.
     as_for_pow,
+    /// hypot(x, 0) is |x|.
+    beside_a_zero,
     at_infinities,
     nowhere,
     /// As for 1 / sqrt(x), of which nothing says whether it keeps the sign of a zero.
@@ -109,9 +113,19 @@ struct Function {
 const std::vector<Function>& opencl_functions();
 const std::vector<Function>& glsl_functions();
 
+/// Whether GLSL promises anything of a division by it.
+inline bool is_glsl_divisor(double value) {
+    return std::abs(value) >= 0x1p-126 && std::abs(value) <= 0x1p126;
+}
+
 /// The gap from |value| up to the next float, as if the exponent had no upper end.
 inline double gap_above(double value, const FloatFormat& format) {
     return binade(std::max(std::abs(value), format.min_normal)) * power_of_two(1 - format.bits);
+}
+
+/// The same, but at a power of two the gap down to the next float.
+inline double gap_below(double value, const FloatFormat& format) {
+    return gap_above(value * (1 - 0x1p-53), format);
 }
 
 }  // namespace assay::driver::math

@@ -14,10 +14,6 @@ double ulp(double value) {
     return gap_above(value, f32_format);
 }
 
-bool is_divisor(double value) {
-    return std::abs(value) >= 0x1p-126 && std::abs(value) <= 0x1p126;
-}
-
 /// No product of two such values overflows or is flushed.
 bool are_moderate(const Arguments& at) {
     return std::all_of(at.begin(), at.end(), [](double value) {
@@ -27,7 +23,7 @@ bool are_moderate(const Arguments& at) {
 
 template <size_t divisor>
 constexpr Formula division{"2.5 ULP for divisors from 2^-126 to 2^126", [](const Arguments& at, double) {
-                               return is_divisor(at[divisor]) ? 2.5 : unpromised;
+                               return is_glsl_divisor(at[divisor]) ? 2.5 : unpromised;
                            }};
 
 constexpr Formula exponential{"3 + 2 |x| ULP",

@@ -1,35 +1,10 @@
 #include "assay/suites/driver/math/judge.hpp"
 
+#include "assay/suites/driver/math/khronos.hpp"
 #include "assay/suites/driver/math/references.hpp"
 
 namespace assay::driver::math {
 namespace {
-
-/// In ULP of a float: 32 of a double's, for the reference's own error.
-constexpr double slack = 0x1p-24;
-
-/// What is allowed under one reading of the arguments.
-struct Target {
-    double truth;
-    /// Anything is allowed if this is `unpromised`.
-    double limit = unpromised;
-    /// Floats, with -0 below +0. NaN if only NaN will do.
-    double low = not_a_number;
-    double high = not_a_number;
-    bool or_zero = false;
-    bool is_prescribed = false;
-
-    bool holds(double got) const {
-        if (std::isnan(limit) || (got == 0 && or_zero)) {
-            return true;
-        }
-        if (std::isnan(low)) {
-            return std::isnan(got);
-        }
-        return got >= low && got <= high &&
-               (got != 0 || (std::signbit(got) ? std::signbit(low) : !std::signbit(high)));
-    }
-};
 
 template <class Predicate>
 bool any_of(const Arguments& at, Predicate predicate) {
@@ -44,20 +19,16 @@ bool is_special(double value) {
     return value == 0 || !std::isfinite(value);
 }
 
-/// The first value that the format has no room for.
-double beyond(const FloatFormat& format) {
-    return 2 * binade(format.max);
-}
-
 bool is_prescribed(const Rules& rules, const Arguments& at, double truth) {
     const bool is_plain = truth == 0 || std::abs(truth) == 1 || truth == 2;
-    if (rules.language == Language::glsl || !is_plain) {
+    if (rules.language == Language::glsl) {
         return false;
     }
     switch (rules.function.prescribed) {
-        case Prescribed::as_in_c99: return any_of(at, is_special) || (at[0] == 1 && truth == 0);
-        case Prescribed::as_for_pow: return any_of(at, is_special) || at[0] == 1;
-        case Prescribed::at_infinities: return std::isinf(at[0]);
+        case Prescribed::as_in_c99: return is_plain && (any_of(at, is_special) || (at[0] == 1 && truth == 0));
+        case Prescribed::as_for_pow: return is_plain && (any_of(at, is_special) || at[0] == 1);
+        case Prescribed::beside_a_zero: return at[0] == 0 || at[1] == 0;
+        case Prescribed::at_infinities: return is_plain && std::isinf(at[0]);
         default: return false;
     }
 }
@@ -93,20 +64,6 @@ void round_correctly(const Rules& rules, Target& target) {
     target.limit = 1;
 }
 
-void allow_error(const Rules& rules, Target& target) {
-    const FloatFormat& format = rules.format();
-    const double error = (target.limit + slack) * rules.ulp(target.truth);
-    const double low = target.truth - error;
-    const double high = target.truth + error;
-    target.low = low <= -beyond(format) ? -infinity : format.up(low);
-    target.high = high >= beyond(format) ? infinity : format.down(high);
-    if (rules.rounding != Rounding::nearest) {
-        // An overflow may then end at either side.
-        target.low = low < -format.max ? -infinity : std::min(target.low, format.max);
-        target.high = high > format.max ? infinity : std::max(target.high, -format.max);
-    }
-}
-
 Target target_of(const Rules& rules, const Arguments& at, double truth) {
     // What is no pole has only overflowed the reference.
     if (std::isinf(truth) && !any_of(at, is_special) && std::abs(at[0]) != 1) {
@@ -125,13 +82,14 @@ Target target_of(const Rules& rules, const Arguments& at, double truth) {
     } else if (limit == correctly_rounded) {
         round_correctly(rules, target);
     } else {
-        allow_error(rules, target);
+        const Target near = within(rules, truth, limit, rules.ulp(truth));
+        target.low = near.low;
+        target.high = near.high;
     }
     const bool has_error = !target.is_prescribed && limit != correctly_rounded;
-    const bool reaches_zero = target.low <= 0 && target.high >= 0;
     const bool reaches_subnormals =
         rules.format().is_subnormal(target.low) || rules.format().is_subnormal(target.high);
-    target.or_zero = target.or_zero || (reaches_zero && (has_error || rules.any_zero_will_do)) ||
+    target.or_zero = target.or_zero || (target.reaches_zero() && (has_error || rules.any_zero_will_do)) ||
                      (reaches_subnormals && rules.may_flush);
     return target;
 }
@@ -169,6 +127,15 @@ void each_target(const Rules& rules, const Arguments& at, const Visit& visit, si
                 each_target(rules, flushed, visit, index + 1);
             }
         }
+    }
+}
+
+template <class Visit>
+void each_khronos_target(const Rules& rules, const Arguments& at, const Visit& visit) {
+    if (rules.language == Language::glsl) {
+        visit(deqp_target(rules.function, at));
+    } else {
+        each_target(rules, at, [&](const Target& target) { visit(opencl_cts_target(rules, at, target)); });
     }
 }
 
@@ -216,11 +183,15 @@ Verdict judge(const Rules& rules, const Arguments& at, double got) {
             best = verdict;
         }
     });
+    if (best->breach != Breach::none) {
+        each_khronos_target(rules, at,
+                            [&](const Target& target) { best->is_tolerated |= target.holds(got); });
+    }
     return *best;
 }
 
-void allow(const Rules& rules, const Arguments& at, size_t index, Wanted& wanted) {
-    each_target(rules, at, [&](const Target& target) {
+void allow(const Rules& rules, Standard standard, const Arguments& at, size_t index, Wanted& wanted) {
+    const auto allow_target = [&](const Target& target) {
         if (std::isnan(target.limit)) {
             wanted.allow_bits(index, 0, ~uint32_t{0});
         } else if (std::isnan(target.low)) {
@@ -232,7 +203,11 @@ void allow(const Rules& rules, const Arguments& at, size_t index, Wanted& wanted
         if (target.or_zero && !has_both_zeros) {
             wanted.allow_floats(index, -0.0, 0.0);
         }
-    });
+    };
+    each_target(rules, at, allow_target);
+    if (standard == Standard::text_or_khronos) {
+        each_khronos_target(rules, at, allow_target);
+    }
 }
 
 }  // namespace assay::driver::math

@@ -14,11 +14,15 @@ struct Verdict {
     double error = 0;
     /// In ULP, or `unpromised`.
     double limit = unpromised;
+    /// Only the specification's text forbids the result: the Khronos suite accepts it.
+    bool is_tolerated = false;
 };
 
 Verdict judge(const Rules& rules, const Arguments& at, double got);
 
-/// Allows exactly the results in which `judge` finds no breach.
-void allow(const Rules& rules, const Arguments& at, size_t index, Wanted& wanted);
+enum class Standard { text, text_or_khronos };
+
+/// Allows exactly the results in which `judge` finds no breach, or also those that it tolerates.
+void allow(const Rules& rules, Standard standard, const Arguments& at, size_t index, Wanted& wanted);
 
 }  // namespace assay::driver::math

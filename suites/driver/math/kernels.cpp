@@ -5,7 +5,9 @@
 namespace assay::driver::math {
 namespace {
 
-/// A binade needs more groups than GLES promises along one axis.
+/// That of the shaders.
+constexpr size_t usual_group_size = 64;
+/// A generating launch has rows of so many items.
 constexpr size_t row_length = 4096;
 constexpr std::string_view argument_names = "xyz";
 
@@ -29,21 +31,29 @@ void main() {{
 }}
 )";
 
-}  // namespace
-
-Kernels::Kernels(const Rules& rules, const Session& session)
-    : rules_(rules), width_(static_cast<size_t>(session.row()["width"].integer())) {
-    const bool is_glsl = rules.language == Language::glsl;
-    const uint64_t bytes =
-        session.number(is_glsl ? "GL_MAX_SHADER_STORAGE_BLOCK_SIZE" : "CL_DEVICE_MAX_MEM_ALLOC_SIZE");
-    most_results_ = std::clamp<uint64_t>(std::bit_floor(bytes / sizeof(float)), row_length, binade_size);
-    if (!is_glsl) {
-        group_size_ = std::clamp<uint64_t>(std::bit_floor(session.number("CL_DEVICE_MAX_WORK_GROUP_SIZE")), 1,
-                                           group_size_);
+DeviceLimits limits_of(const Session& session) {
+    if (session.language() == Language::glsl) {
+        return {session.number("GL_MAX_SHADER_STORAGE_BLOCK_SIZE"), usual_group_size};
     }
+    return {session.number("CL_DEVICE_MAX_MEM_ALLOC_SIZE"), session.number("CL_DEVICE_MAX_WORK_GROUP_SIZE")};
 }
 
+}  // namespace
+
+Kernels::Kernels(const Rules& rules, size_t width, const DeviceLimits& limits)
+    : rules_(rules),
+      width_(width),
+      group_size_(std::clamp<uint64_t>(std::bit_floor(limits.group_size), 1, usual_group_size)),
+      most_results_(std::clamp<uint64_t>(std::bit_floor(limits.buffer_bytes / sizeof(float)), row_length,
+                                         most_results_per_launch)) {}
+
+Kernels::Kernels(const Rules& rules, const Session& session)
+    : Kernels(rules, static_cast<size_t>(session.row()["width"].integer()), limits_of(session)) {}
+
 Script Kernels::reading(std::span<const Input> inputs) const {
+    if (inputs.size() > most_results_) {
+        throw std::logic_error(fmt::format("{} inputs are too many for one launch", inputs.size()));
+    }
     const size_t size = size_of(rules_.element);
     Script script;
     std::vector arguments{script.output(inputs.size() * size)};

@@ -14,8 +14,8 @@ const std::vector<Function>& opencl_functions() {
     constexpr Span exponents{-30, 30};
     constexpr Span integers{-300, 300};
     constexpr unsigned above = rounds_down_to_powers;
-    // Earlier revisions demanded that half division and square roots be correctly rounded. A device does not
-    // tell which revision it follows, so these are the later, wider limits.
+    // Earlier revisions demanded more of half division, square roots and tan. A device does not tell which
+    // revision it follows, so these have the later, wider limits.
     constexpr Limits division{2.5, 3, 1, 1};
     constexpr Limits square_root{3, 4, 1.5, 1.5};
 
@@ -35,13 +35,19 @@ const std::vector<Function>& opencl_functions() {
         {"sqrt", "sqrt(x)", ::sqrt, square_root, positive},
         {"rsqrt", "rsqrt(x)", reference::rsqrt, {2, 4, 1, 1}, positive, 0, nowhere_and_open_at_minus_zero},
         {"cbrt", "cbrt(x)", ::cbrt, {2, 4, 2, 2}},
-        {"hypot", "hypot(x, y)", ::hypot, {4, 4, 2, 3}, {}, above},
+        {"hypot", "hypot(x, y)", ::hypot, {4, 4, 2, 3}, {}, above, beside_a_zero},
         {"rounded_divide", "x / y", reference::divide, rounded_floats, {}, needs_rounding_option},
         {"rounded_sqrt", "sqrt(x)", ::sqrt, rounded_floats, positive, needs_rounding_option},
 
         {"exp", "exp(x)", reference::exp, {3, 4, 2, 3}, exponents, above | monotonic},
         {"exp2", "exp2(x)", reference::exp2, {3, 4, 2, 3}, exponents, above | monotonic},
-        {"exp10", "exp10(x)", reference::exp10, {3, 4, 2, 3}, {}, above | monotonic, at_infinities},
+        {"exp10",
+         "exp10(x)",
+         reference::exp10,
+         {3, 4, 2, 3},
+         {},
+         above | monotonic | lists_its_zeros,
+         at_infinities},
         {"expm1", "expm1(x)", ::expm1, {3, 4, 2, 3}, {}, above | monotonic},
         {"log", "log(x)", ::log, {3, 4, 2, 3}, positive},
         {"log2", "log2(x)", ::log2, {3, 4, 2, 3}, positive},
@@ -51,7 +57,7 @@ const std::vector<Function>& opencl_functions() {
 
         {"sin", "sin(x)", ::sin, {4, 4, 2, 2}},
         {"cos", "cos(x)", ::cos, {4, 4, 2, 2}},
-        {"tan", "tan(x)", ::tan, {5, 5, 2, 3}, {}, above},
+        {"tan", "tan(x)", ::tan, {5, 5, 2.5, 3}, {}, above},
         {"asin", "asin(x)", ::asin, {4, 4, 2, 3}, unit, above},
         {"acos", "acos(x)", ::acos, {4, 4, 2, 3}, unit},
         {"atan", "atan(x)", ::atan, {5, 5, 2, 3}},
@@ -67,10 +73,10 @@ const std::vector<Function>& opencl_functions() {
 
         {"fabs", "fabs(x)", ::fabs, rounded},
         {"floor", "floor(x)", ::floor, rounded, integers},
-        {"ceil", "ceil(x)", ::ceil, rounded, integers},
-        {"trunc", "trunc(x)", ::trunc, rounded, integers},
-        {"rint", "rint(x)", ::rint, rounded, integers},
-        {"round", "round(x)", ::round, rounded, integers},
+        {"ceil", "ceil(x)", ::ceil, rounded, integers, lists_its_zeros},
+        {"trunc", "trunc(x)", ::trunc, rounded, integers, lists_its_zeros},
+        {"rint", "rint(x)", ::rint, rounded, integers, lists_its_zeros},
+        {"round", "round(x)", ::round, rounded, integers, lists_its_zeros},
         {"fmod", "fmod(x, y)", ::fmod, rounded, integers},
         {"fmin", "fmin(x, y)", ::fmin, rounded, {}, any_zero_will_do},
         {"fmax", "fmax(x, y)", ::fmax, rounded, {}, any_zero_will_do},

@@ -58,6 +58,7 @@ Rules opencl_rules(const Function& function, Element element, const Claims& clai
             .has_non_finite = (claims.fp_config & fp_inf_nan) != 0,
             .any_zero_will_do =
                 function.has(any_zero_will_do) || (claims.is_embedded && ulps == correctly_rounded),
+            .is_embedded = claims.is_embedded,
             .source = fmt::format("OpenCL C 3.0, 7.4, {} precision in the {} profile{}",
                                   is_half ? "half" : "single", claims.is_embedded ? "embedded" : "full",
                                   function.has(needs_rounding_option)

@@ -34,6 +34,7 @@ struct Rules {
     bool may_flush;
     bool has_non_finite;
     bool any_zero_will_do;
+    bool is_embedded = false;
     /// The document, its section and its table.
     std::string source;
 
@@ -47,7 +48,7 @@ struct Rules {
     /// At a power of two, OpenCL's is the gap below. GLSL does not say.
     double ulp(double truth) const {
         const bool is_below = language == Language::opencl_c && !function.has(rounds_down_to_powers);
-        return gap_above(is_below ? truth * (1 - 0x1p-53) : truth, format());
+        return is_below ? gap_below(truth, format()) : gap_above(truth, format());
     }
 
     /// "3 ULP". Empty if nothing is promised.

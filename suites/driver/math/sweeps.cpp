@@ -5,8 +5,10 @@
 #include <future>
 #include <numeric>
 
+#include "assay/framework/core/text.hpp"
 #include "assay/suites/driver/math/inputs.hpp"
 #include "assay/suites/driver/math/kernels.hpp"
+#include "assay/suites/driver/math/khronos.hpp"
 
 namespace assay::driver::math {
 namespace {
@@ -22,15 +24,16 @@ struct Attempt {
     std::string kind;
 };
 /// From the smallest to the script that first showed it.
-using Attempts = std::function<std::vector<Attempt>(const Tally::Worst&)>;
+using Attempts = std::function<std::vector<Attempt>(const Tally::Worst&, Standard)>;
 
 Probe probe_of(const Rules& rules, Script script, const Wanted& wanted, const std::string& input) {
     return {std::move(script), {wanted}, rules.text(), [input](size_t) { return input; }};
 }
 
-Probe probe_of(const Rules& rules, const Kernels& kernels, const std::vector<Input>& inputs, size_t index) {
+Probe probe_of(const Rules& rules, Standard standard, const Kernels& kernels,
+               const std::vector<Input>& inputs, size_t index) {
     Wanted wanted(results_buffer, rules.element);
-    allow(rules, arguments_of(rules, inputs[index]), index, wanted);
+    allow(rules, standard, arguments_of(rules, inputs[index]), index, wanted);
     std::string text = input_text(rules, inputs[index]);
     for (size_t other = 0; inputs.size() == kernels.width() && other < inputs.size(); ++other) {
         text += inputs[other] == inputs[index]
@@ -40,8 +43,8 @@ Probe probe_of(const Rules& rules, const Kernels& kernels, const std::vector<Inp
     return probe_of(rules, kernels.reading(inputs), wanted, text);
 }
 
-Attempt alone(const Rules& rules, const Kernels& kernels, const Tally::Worst& worst) {
-    return {probe_of(rules, kernels, std::vector(kernels.width(), worst.input), 0)};
+Attempt alone(const Rules& rules, Standard standard, const Kernels& kernels, const Tally::Worst& worst) {
+    return {probe_of(rules, standard, kernels, std::vector(kernels.width(), worst.input), 0)};
 }
 
 std::string summary(const Rules& rules, const char* kind, const Tally::Misses& misses, uint64_t inputs) {
@@ -51,18 +54,17 @@ std::string summary(const Rules& rules, const char* kind, const Tally::Misses& m
                        input_text(rules, misses.worst.input));
 }
 
-void conclude(const Rules& rules, Session& session, const Tally& tally, const Attempts& attempts) {
-    CaseResult& result = session.result();
-    result.curve = tally.curve();
-    result.bound_used = tally.bound_used();
-    for (const auto& [breach, kind] : {std::pair{Breach::accuracy, "beyond its limit"},
-                                       std::pair{Breach::special_value, "wrong special value"},
-                                       std::pair{Breach::subnormal, "wrong with subnormals"}}) {
+constexpr std::array breaches{std::pair{Breach::accuracy, "beyond its limit"},
+                              std::pair{Breach::special_value, "wrong special value"},
+                              std::pair{Breach::subnormal, "wrong with subnormals"}};
+
+void fail_for_misses(const Rules& rules, Session& session, const Tally& tally, const Attempts& attempts) {
+    for (const auto& [breach, kind] : breaches) {
         const auto& [count, worst] = tally.misses(breach);
         if (count == 0) {
             continue;
         }
-        const std::vector<Attempt> all = attempts(worst);
+        const std::vector<Attempt> all = attempts(worst, Standard::text_or_khronos);
         const bool repeats = std::any_of(all.begin(), all.end(), [&, usual = kind](const Attempt& attempt) {
             return !session.check(attempt.probe, attempt.kind.empty() ? usual : attempt.kind);
         });
@@ -70,6 +72,43 @@ void conclude(const Rules& rules, Session& session, const Tally& tally, const At
         session.fail("not repeatable",
                      summary(rules, kind, tally.misses(breach), tally.inputs()) +
                          (repeats ? "" : "; it was right when run again\n  rule: " + rules.text()));
+    }
+}
+
+/// Ends the case if the Khronos suite tolerates a miss. The first kind of breach gives the program.
+void caution_for_tolerated(const Rules& rules, Session& session, const Tally& tally,
+                           const Attempts& attempts) {
+    std::vector<std::string> summaries;
+    std::optional<Breach> first;
+    for (const auto& [breach, kind] : breaches) {
+        if (tally.tolerated(breach).count > 0) {
+            summaries.push_back(summary(rules, kind, tally.tolerated(breach), tally.inputs()));
+            first = first.value_or(breach);
+        }
+    }
+    if (!first) {
+        return;
+    }
+    const std::vector<Attempt> all = attempts(tally.tolerated(*first).worst, Standard::text);
+    const auto showing = std::find_if(all.begin(), all.end(),
+                                      [&](const Attempt& attempt) { return !session.holds(attempt.probe); });
+    Probe probe = (showing == all.end() ? all.front() : *showing).probe;
+    probe.rule += ". But " + (rules.language == Language::glsl
+                                  ? deqp_leniency(rules.function)
+                                  : opencl_cts_leniency(rules, first == Breach::special_value));
+    session.caution(
+        probe,
+        fmt::format("{}{}. The specification's text forbids this, but the Khronos suite accepts it",
+                    join(summaries, "; "), showing == all.end() ? "; it was right when run again" : ""));
+}
+
+void conclude(const Rules& rules, Session& session, const Tally& tally, const Attempts& attempts) {
+    CaseResult& result = session.result();
+    result.curve = tally.curve();
+    result.bound_used = tally.bound_used();
+    fail_for_misses(rules, session, tally, attempts);
+    if (result.errors.empty()) {
+        caution_for_tolerated(rules, session, tally, attempts);
     }
 }
 
@@ -82,10 +121,10 @@ std::vector<Input> stretch(const Inputs& inputs, uint64_t position, uint64_t siz
     return some;
 }
 
-Probe generating_probe(const Rules& rules, const Kernels& kernels, const Input& input) {
+Probe generating_probe(const Rules& rules, Standard standard, const Kernels& kernels, const Input& input) {
     const auto index = static_cast<uint32_t>(input[0] % kernels.most_results());
     Wanted plain(results_buffer, rules.element);
-    allow(rules, arguments_of(rules, input), index, plain);
+    allow(rules, standard, arguments_of(rules, input), index, plain);
     Wanted disguised(results_buffer, Element::u32);
     const uint32_t added = input[0] * disguise;
     for (const Wanted::Range& range : plain.ranges()) {
@@ -132,13 +171,14 @@ void sweep_sample(const Rules& rules, Session& session, uint64_t count) {
             tally.add(batch[index], bits, start + index);
         }
     }
-    conclude(rules, session, tally, [&](const Tally::Worst& worst) {
+    conclude(rules, session, tally, [&](const Tally::Worst& worst, Standard standard) {
         const auto among = [&](uint64_t others, const char* kind) {
-            return Attempt{
-                probe_of(rules, kernels, stretch(inputs, worst.position, others), worst.position % others),
-                kind};
+            return Attempt{probe_of(rules, standard, kernels, stretch(inputs, worst.position, others),
+                                    worst.position % others),
+                           kind};
         };
-        return std::vector{alone(rules, kernels, worst), among(kernels.width(), "spoiled by another lane"),
+        return std::vector{alone(rules, standard, kernels, worst),
+                           among(kernels.width(), "spoiled by another lane"),
                            among(kernels.group_inputs(), "spoiled by another work item"),
                            among(batch_size, "spoiled by another work item")};
     });
@@ -161,9 +201,9 @@ void sweep_part(const Rules& rules, Session& session, uint32_t part, uint32_t pa
     if (tally.inputs() * parts != uint64_t{binades} * binade_size) {
         throw std::logic_error(fmt::format("{} inputs are not one part of {}", tally.inputs(), parts));
     }
-    conclude(rules, session, tally, [&](const Tally::Worst& worst) {
-        return std::vector{alone(rules, kernels, worst),
-                           Attempt{generating_probe(rules, kernels, worst.input)}};
+    conclude(rules, session, tally, [&](const Tally::Worst& worst, Standard standard) {
+        return std::vector{alone(rules, standard, kernels, worst),
+                           Attempt{generating_probe(rules, standard, kernels, worst.input)}};
     });
 }
 

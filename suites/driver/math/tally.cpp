@@ -150,7 +150,7 @@ void Tally::add(const Input& input, uint32_t result, uint64_t position) {
     bin.cover(at[0]);
     (is_open ? bin.open : bin.promised).consider(seen);
     if (verdict.breach != Breach::none) {
-        Misses& misses = misses_[static_cast<size_t>(verdict.breach)];
+        Misses& misses = misses_[place_of(verdict.breach, verdict.is_tolerated)];
         ++misses.count;
         misses.worst.consider(seen);
     }

@@ -49,7 +49,9 @@ public:
     void merge(const Tally& other);
 
     uint64_t inputs() const { return inputs_; }
-    const Misses& misses(Breach breach) const { return misses_[static_cast<size_t>(breach)]; }
+    /// Those that the Khronos suite rejects too.
+    const Misses& misses(Breach breach) const { return misses_[place_of(breach, false)]; }
+    const Misses& tolerated(Breach breach) const { return misses_[place_of(breach, true)]; }
     ErrorCurve curve() const;
     /// The largest share of a limit.
     double bound_used() const;
@@ -66,12 +68,16 @@ private:
         void cover(double x);
     };
 
+    static size_t place_of(Breach breach, bool is_tolerated) {
+        return 2 * static_cast<size_t>(breach) + (is_tolerated ? 1 : 0);
+    }
+
     Bin& bin_of(uint32_t x);
 
     const Rules* rules_;
     uint64_t inputs_ = 0;
     std::array<Bin, 1 << bin_bits> bins_;
-    std::array<Misses, 4> misses_;
+    std::array<Misses, 8> misses_;
 };
 
 }  // namespace assay::driver::math
