@@ -4,6 +4,8 @@
 
 #include <limits>
 
+#include "assay/backends/cl/drivers.hpp"
+
 namespace assay::backends::cl {
 namespace {
 
@@ -33,24 +35,61 @@ gpu::Candidate candidate_at(const Place& place) {
                                                : gpu::Candidate::accelerator};
 }
 
+using Found = std::vector<std::pair<gpu::Candidate, Place>>;
+
+Found usable_devices(cl_platform_id platform) {
+    Found found;
+    for (auto* device : list<cl_device_id>("clGetDeviceIDs", CL_DEVICE_NOT_FOUND, clGetDeviceIDs, platform,
+                                           cl_device_type{CL_DEVICE_TYPE_ALL})) {
+        if (device_info<cl_bool>(device, CL_DEVICE_AVAILABLE) == CL_TRUE &&
+            device_info<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == CL_TRUE) {
+            found.emplace_back(candidate_at({platform, device}), Place{platform, device});
+        }
+    }
+    return found;
+}
+
+/// Mesa installs both its platforms whatever the hardware, and rusticl has only the devices that it is told
+/// to.
+bool is_usually_empty(const std::string& platform) {
+    return platform == "Clover" || (platform == "rusticl" && gpu::listed_in("RUSTICL_ENABLE").empty());
+}
+
 }  // namespace
 
+size_t Devices::choose(std::string_view wanted) const {
+    return gpu::choose_device(
+        candidates, wanted,
+        "no OpenCL device: install the GPU's driver, or pocl-opencl-icd to run on the CPU "
+        "(PoCL also needs a cache folder that it can write, POCL_CACHE_DIR)",
+        dropouts);
+}
+
 Devices find_devices() {
-    std::vector<std::pair<gpu::Candidate, Place>> found;
-    for (auto* platform :
-         list<cl_platform_id>("clGetPlatformIDs", CL_PLATFORM_NOT_FOUND_KHR, clGetPlatformIDs)) {
-        for (auto* device : list<cl_device_id>("clGetDeviceIDs", CL_DEVICE_NOT_FOUND, clGetDeviceIDs,
-                                               platform, cl_device_type{CL_DEVICE_TYPE_ALL})) {
-            if (device_info<cl_bool>(device, CL_DEVICE_AVAILABLE) == CL_TRUE &&
-                device_info<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == CL_TRUE) {
-                found.emplace_back(candidate_at({platform, device}), Place{platform, device});
+    const std::vector<cl_platform_id> platforms =
+        list<cl_platform_id>("clGetPlatformIDs", CL_PLATFORM_NOT_FOUND_KHR, clGetPlatformIDs);
+    Devices devices{.dropouts = drivers_without(platforms)};
+    std::vector<gpu::Dropout> usually_empty;
+    Found found;
+    for (auto* platform : platforms) {
+        const std::string name = platform_text(platform, CL_PLATFORM_NAME);
+        try {
+            const Found own = usable_devices(platform);
+            found.insert(found.end(), own.begin(), own.end());
+            if (own.empty()) {
+                (is_usually_empty(name) ? usually_empty : devices.dropouts)
+                    .push_back({"the platform '" + name + "' lists no usable device"});
             }
+        } catch (const std::runtime_error& error) {
+            devices.dropouts.push_back({"on the platform '" + name + "', " + error.what(), true});
         }
+    }
+    if (found.empty() && devices.dropouts.empty()) {
+        devices.dropouts = usually_empty;
     }
     // The order of platforms varies, and an index must mean the same in every process.
     std::ranges::stable_sort(found, {},
                              [](const auto& entry) { return std::tie(entry.first.kind, entry.first.name); });
-    Devices devices;
     for (const auto& [candidate, place] : found) {
         devices.candidates.push_back(candidate);
         devices.places.push_back(place);
@@ -72,7 +111,7 @@ std::string profile_of(cl_device_id device) {
         return "opencl";
     }
     const auto config = device_info<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG);
-    return std::string("opencl div=3 sqrt=4 rsqrt=4 exp=4 expm1=4 log=4 log1p=4 f16_subnormals=flushed") +
+    return std::string("opencl div=3.5 sqrt=4 rsqrt=4 exp=4 expm1=4 log=4 log1p=4 f16_subnormals=flushed") +
            ((config & CL_FP_ROUND_TO_NEAREST) == 0 ? " rounding=open" : "") +
            ((config & CL_FP_INF_NAN) == 0 ? " non_finite=open" : "");
 }

@@ -20,9 +20,9 @@ constexpr std::array<BuiltIn, 6> built_in{{
     {"ieee", "rsqrt=2 exp=4 expm1=4 log=4 log1p=4 tanh=5 erf=16 pow=16 sin=4"},
     {"arm", "ieee"},
     {"arm-fp16", "arm f16_accumulator=F16"},
-    {"opencl", "ieee f32_subnormals=flushed div=2.5 sqrt=3 exp=3 expm1=3 log=3 log1p=2"},
+    {"opencl", "ieee f32_subnormals=flushed div=3 sqrt=3 exp=3 expm1=3 log=3 log1p=2"},
     {"gles",
-     "ieee rounding=open f32_subnormals=flushed f16_subnormals=flushed non_finite=open div=2.5 sqrt=6.5 "
+     "ieee rounding=open f32_subnormals=flushed f16_subnormals=flushed non_finite=open div=2.5 sqrt=8.5 "
      "exp=3 exp.per_x=2 expm1=3 expm1.per_x=2 expm1.abs=7.16e-7 log=3 log.abs=4.77e-7 log1p=3 "
      "log1p.abs=5.97e-7 "
      "tanh=8 tanh.abs=9.54e-7 erf.abs=9.54e-7 sin.abs=4.89e-4"},

@@ -55,7 +55,7 @@ TEST(Driver, AnEmbeddedDeviceIsHeldToItsOwnLimits) {
     EXPECT_EQ(DriverCase("CL/Driver/Math/exp@type=F32:width=1", embedded).result()["curve"]["limit"].string(),
               "4 ULP");
     EXPECT_THAT(run_to_end(embedded + Words{program, "--case", short_loop("CL")}).out,
-                HasSubstr("opencl div=3 sqrt=4"));
+                HasSubstr("opencl div=3.5 sqrt=4"));
 }
 
 TEST(Driver, AnyTextStaysTextInTheProgram) {
