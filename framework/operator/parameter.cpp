@@ -106,6 +106,12 @@ Value Parameter::canonical(const Value& given) const {
     return given;
 }
 
+Parameter Parameter::only_where(bool (*condition)(const Call&)) const {
+    Parameter limited = *this;
+    limited.applies = condition;
+    return limited;
+}
+
 Attribute Parameter::attribute(const Value& value) const {
     Attribute made{name, value.text(), {}, default_value == value};
     if (kind == Kind::flag) {

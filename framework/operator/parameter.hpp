@@ -31,7 +31,13 @@ struct Parameter {
     static Parameter integers(std::string name, std::optional<Shape> default_value = {});
     static Parameter type(std::string name, std::optional<DataType> default_value = {});
 
+    /// An attribute that means something only in some valid calls. In the others a backend need not read it.
+    Parameter only_where(bool (*condition)(const Call&)) const;
+
     // Internal from here on.
+
+    /// Null if it applies to every call.
+    bool (*applies)(const Call&) = nullptr;
 
     /// The one spelling of a value. Throws InputError that names the parameter and what is allowed.
     Value canonical(const Value& given) const;

@@ -77,6 +77,14 @@ void check_validity(const Case& which, const Call& call) {
     require_modest_effort(which.specification(), call);
 }
 
+/// One that cannot change the result, such as the slope of a relu, is as good as at its default.
+void excuse_idle_attributes(const Specification& specification, Call& call) {
+    for (size_t index = 0; index < call.attributes.size(); ++index) {
+        const Parameter& parameter = specification.attributes[index];
+        call.attributes[index].at_default |= parameter.applies != nullptr && !parameter.applies(call);
+    }
+}
+
 Call unfitted_call(const Case& which, const Random& random) try {
     Call call = build(which, which.row(), random);
     check_changes(which.row(), call);
@@ -89,6 +97,9 @@ Call unfitted_call(const Case& which, const Random& random) try {
         require_few_scales(output);
     }
     check_validity(which, call);
+    if (which.test().kind != Test::Kind::refuse) {
+        excuse_idle_attributes(which.specification(), call);
+    }
     return call;
 } catch (const Refusal& excess) {
     throw InputError(excess.what());

@@ -14,6 +14,16 @@ Bounded value_of(const ActivationFunction& function, const ActivationFunction::O
     return function.formula(in);
 }
 
+const ActivationFunction& function_of(const Call& call) {
+    return *std::find_if(activation_functions().begin(), activation_functions().end(),
+                         [&](const auto& each) { return each.name == call.word("activation"); });
+}
+
+template <int count>
+bool has_coefficients(const Call& call) {
+    return function_of(call).coefficients >= count;
+}
+
 }  // namespace
 
 std::vector<Parameter> with_activation(std::vector<Parameter> others) {
@@ -21,16 +31,14 @@ std::vector<Parameter> with_activation(std::vector<Parameter> others) {
     for (const ActivationFunction& function : activation_functions()) {
         names.emplace_back(function.name);
     }
-    others.insert(others.end(),
-                  {Parameter::word("activation", names), Parameter::real("a", 1), Parameter::real("b", 1)});
+    others.insert(others.end(), {Parameter::word("activation", names),
+                                 Parameter::real("a", 1).only_where(has_coefficients<1>),
+                                 Parameter::real("b", 1).only_where(has_coefficients<2>)});
     return others;
 }
 
 Activation::Activation(const Call& call)
-    : function_(&*std::find_if(activation_functions().begin(), activation_functions().end(),
-                               [&](const auto& each) { return each.name == call.word("activation"); })),
-      a_(call.real("a")),
-      b_(call.real("b")) {
+    : function_(&function_of(call)), a_(call.real("a")), b_(call.real("b")) {
     require(function_->name != "bounded_relu" || a_ >= 0, "bounded_relu needs a >= 0");
     require(function_->name != "lu_bounded_relu" || a_ >= b_, "lu_bounded_relu needs a >= b");
 }

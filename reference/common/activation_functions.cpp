@@ -107,25 +107,25 @@ Bounded gelu_tanh(const In& in) {
 
 const std::vector<ActivationFunction>& activation_functions() {
     static const std::vector<ActivationFunction> all{
-        {"none", [](const In& in) { return in.x; }, true},
-        {"identity", [](const In& in) { return in.x; }, true},
-        {"relu", [](const In& in) { return Arithmetic::clamp(in.x, 0.0, infinity); }, true},
-        {"bounded_relu", [](const In& in) { return Arithmetic::clamp(in.x, 0.0, in.a); }, true},
-        {"lu_bounded_relu", [](const In& in) { return Arithmetic::clamp(in.x, in.b, in.a); }, true},
-        {"leaky_relu", leaky_relu},
+        {"none", [](const In& in) { return in.x; }, 0, true},
+        {"identity", [](const In& in) { return in.x; }, 0, true},
+        {"relu", [](const In& in) { return Arithmetic::clamp(in.x, 0.0, infinity); }, 0, true},
+        {"bounded_relu", [](const In& in) { return Arithmetic::clamp(in.x, 0.0, in.a); }, 1, true},
+        {"lu_bounded_relu", [](const In& in) { return Arithmetic::clamp(in.x, in.b, in.a); }, 2, true},
+        {"leaky_relu", leaky_relu, 1},
         {"soft_relu", soft_relu},
-        {"elu", elu},
+        {"elu", elu, 1},
         {"logistic", [](const In& in) { return logistic(in.ar, in.x); }},
-        {"tanh",
-         [](const In& in) { return in.ar.mul(in.a, in.ar.apply(Math::tanh, in.ar.mul(in.b, in.x))); }},
+        {"tanh", [](const In& in) { return in.ar.mul(in.a, in.ar.apply(Math::tanh, in.ar.mul(in.b, in.x))); },
+         2},
         {"hard_swish", hard_swish},
-        {"swish", [](const In& in) { return gated(in, logistic(in.ar, in.ar.mul(in.a, in.x))); }},
+        {"swish", [](const In& in) { return gated(in, logistic(in.ar, in.ar.mul(in.a, in.x))); }, 1},
         {"gelu", gelu},
         {"gelu_tanh", gelu_tanh},
         {"abs", [](const In& in) { return Arithmetic::abs(in.x); }},
         {"square", [](const In& in) { return in.ar.mul(in.x, in.x); }},
         {"sqrt", [](const In& in) { return in.ar.apply(Math::sqrt, in.x); }},
-        {"linear", [](const In& in) { return in.ar.add(in.ar.mul(in.a, in.x), in.b); }},
+        {"linear", [](const In& in) { return in.ar.add(in.ar.mul(in.a, in.x), in.b); }, 2},
     };
     return all;
 }

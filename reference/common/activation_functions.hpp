@@ -20,6 +20,8 @@ struct ActivationFunction {
     std::string_view name;
     /// Only a clamp's is given a NaN.
     Bounded (*formula)(const Operands&);
+    /// How many of `a` and `b`, in that order, the formula reads.
+    int coefficients = 0;
     bool is_clamp = false;
 };
 

@@ -9,7 +9,9 @@ std::vector<DataType> arithmetic_types() {
 }
 
 Parameter overflow_attribute() {
-    return Parameter::word("overflow", {"saturate", "wrap"});
+    return Parameter::word("overflow", {"saturate", "wrap"}).only_where([](const Call& call) {
+        return !is_float(call["output"].type);
+    });
 }
 
 std::vector<Shape> arithmetic_shapes(const Call& call) {

@@ -85,7 +85,8 @@ const bool registered = register_specification({
     .name = "PixelWiseMultiplication",
     .types = arithmetic_types(),
     .attributes = {Parameter::real("scale", 1), overflow_attribute(),
-                   Parameter::word("rounding", {"to_zero", "half_up", "half_even"})},
+                   Parameter::word("rounding", {"to_zero", "half_up", "half_even"})
+                       .only_where([](const Call& call) { return is_plain_integer(call["input1"].type); })},
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,

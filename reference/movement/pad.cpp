@@ -69,7 +69,9 @@ Expected evaluate(const Evaluation& given) {
 const bool registered = register_movement(
     "Pad",
     {Parameter::integers("pads"), Parameter::word("mode", {"constant", "edge", "reflect", "symmetric"}),
-     Parameter::real("value", 0.0F)},
+     Parameter::real("value", 0.0F).only_where([](const Call& call) {
+         return call.word("mode") == "constant";
+     })},
     shape, evaluate);
 
 }  // namespace

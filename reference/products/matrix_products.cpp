@@ -183,7 +183,9 @@ const bool registered = register_specification({
                             .name = "GEMM",
                             .types = float_types,
                             .attributes = {Parameter::flag("transpose1"), Parameter::flag("transpose2"),
-                                           Parameter::real("alpha", 1), Parameter::real("beta", 1)},
+                                           Parameter::real("alpha", 1),
+                                           Parameter::real("beta", 1).only_where(
+                                               [](const Call& call) { return call.has("bias"); })},
                             .shapes = gemm_shapes,
                             .fills = fills,
                             .evaluate = evaluate_gemm,

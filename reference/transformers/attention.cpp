@@ -170,7 +170,9 @@ std::vector<Expected> evaluate(const Evaluation& given) {
 const bool registered = register_specification({
     .name = "Attention",
     .types = types,
-    .attributes = {Parameter::real("scale", 0.0F), Parameter::flag("causal"), Parameter::integer("past", 0)},
+    .attributes = {Parameter::real("scale", 0.0F), Parameter::flag("causal"),
+                   Parameter::integer("past", 0).only_where(
+                       [](const Call& call) { return call.flag("causal"); })},
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,

@@ -110,14 +110,24 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     }));
 }
 
+bool slides(const Call& call) {
+    return !call.flag("global");
+}
+
+bool divides_windows(const Call& call) {
+    return slides(call) && call.word("operation") == "average";
+}
+
 const bool registered = register_specification({
     .name = "PoolingLayer",
     .types = image_types(),
     .attributes = {layout_attribute(), Parameter::word("operation", {"max", "average", "l2"}),
                    Parameter::integers("kernel", Shape{1, 1}), Parameter::integers("strides", Shape{1, 1}),
                    Parameter::integers("dilations", Shape{1, 1}),
-                   Parameter::integers("pads", Shape{0, 0, 0, 0}), Parameter::flag("ceil_mode"),
-                   Parameter::flag("count_include_pad"), Parameter::flag("global")},
+                   Parameter::integers("pads", Shape{0, 0, 0, 0}),
+                   Parameter::flag("ceil_mode").only_where(slides),
+                   Parameter::flag("count_include_pad").only_where(divides_windows),
+                   Parameter::flag("global")},
     .shapes = shapes,
     .fills = image_fills,
     .evaluate = evaluate,

@@ -150,7 +150,8 @@ const bool registered = register_specification({
                    Parameter::word("coordinates",
                                    {"half_pixel", "pytorch_half_pixel", "asymmetric", "align_corners"}),
                    Parameter::word("nearest_mode",
-                                   {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"}),
+                                   {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"})
+                       .only_where([](const Call& call) { return call.word("interpolation") == "nearest"; }),
                    Parameter::real("scale_height", 0.0F), Parameter::real("scale_width", 0.0F)},
     .shapes = shapes,
     .fills = image_fills,
