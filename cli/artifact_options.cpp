@@ -8,6 +8,7 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/report/case_text.hpp"
+#include "assay/report/launcher_text.hpp"
 
 namespace assay::cli {
 namespace {
@@ -58,8 +59,9 @@ bool ArtifactOptions::start(size_t cases) {
     return folder_ != nullptr;
 }
 
-void ArtifactOptions::keep(CaseResult& result, const Evidence& evidence,
-                           const formats::BundleOrigin& origin) const {
+void ArtifactOptions::keep(CaseResult& result, const Evidence& evidence, formats::BundleOrigin origin) const {
+    origin.rerun = report::without_launcher(origin.rerun);
+    origin.replay = report::without_launcher(origin.replay);
     result.bundle = folder_->add(report::likely_cause(result), formats::least_bundle_size(evidence),
                                  [&] { return formats::make_bundle(result, evidence, origin); });
 }

@@ -28,7 +28,7 @@ public:
     /// Whether bundles are wanted. Throws InputError if they are, and cannot be kept.
     bool start(size_t cases);
     /// Sets the result's `bundle` if there is room for one. Any thread may call it.
-    void keep(CaseResult& result, const Evidence& evidence, const formats::BundleOrigin& origin) const;
+    void keep(CaseResult& result, const Evidence& evidence, formats::BundleOrigin origin) const;
     /// Takes the bundles that had to make room out of the results.
     void finish(RunRecord& run) const;
     /// Says what was kept and what was left out.

@@ -72,6 +72,7 @@ void BackendOptions::declare(Options& options) {
                   });
     options.value("--plugin", "[NAME=]FILE", "A backend from a shared library; may be repeated",
                   append(plugins_));
+    options.reads();
     device_.declare(options, "TEXT", "An index or a part of the name. Default: a GPU before a CPU");
     launcher_.declare(options, "COMMAND", "What starts the worker, such as 'ssh board'");
     worker_.declare(options, "PATH", "Where assay-worker is on the target, with plugins/ beside it");

@@ -7,8 +7,10 @@
 
 #include "assay/cli/environment.hpp"
 #include "assay/cli/selection_options.hpp"
+#include "assay/cli/shell.hpp"
 #include "assay/cli/values.hpp"
 #include "assay/framework/core/error.hpp"
+#include "assay/report/left_out.hpp"
 
 namespace assay::cli {
 namespace {
@@ -36,6 +38,8 @@ void follow_bazel(Criteria& criteria) {
     if (!environment("TESTBRIDGE_TEST_ONLY").empty()) {
         criteria.requirements.push_back(
             parse_variable("TESTBRIDGE_TEST_ONLY", [](const auto& text) { return Pattern(text); }));
+        criteria.narrowed_by.push_back("TESTBRIDGE_TEST_ONLY=" +
+                                       shell_command({environment("TESTBRIDGE_TEST_ONLY")}));
     }
     if (!environment("TEST_TOTAL_SHARDS").empty() || !environment("TEST_SHARD_INDEX").empty()) {
         const Shard shard = shard_of_variables();
@@ -43,6 +47,10 @@ void follow_bazel(Criteria& criteria) {
             throw InputError("--shard names another shard than TEST_SHARD_INDEX and TEST_TOTAL_SHARDS do");
         }
         criteria.shard = shard;
+        if (shard.count > 1) {
+            criteria.narrowed_by.push_back(
+                fmt::format("{}{} TEST_TOTAL_SHARDS={}", report::shard_variable, shard.index, shard.count));
+        }
     }
     if (const std::string path = environment("TEST_SHARD_STATUS_FILE");
         !path.empty() && !std::ofstream(path, std::ios::app)) {

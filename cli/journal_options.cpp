@@ -2,13 +2,37 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "assay/cli/command.hpp"
 #include "assay/cli/shell.hpp"
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/core/text.hpp"
 #include "assay/framework/tensor/random.hpp"
 #include "assay/report/text.hpp"
 
 namespace assay::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Of the files NAME and NAME.NUMBER, the one that was written last.
+std::string latest_of(const fs::path& usual) {
+    const std::string prefix = usual.filename().string() + ".";
+    fs::path latest = usual;
+    std::error_code ignored;
+    for (const fs::path& path : fs::directory_iterator(fs::absolute(usual).parent_path(), ignored)) {
+        const std::string name = path.filename();
+        // A file that is missing has the least time.
+        if (name.starts_with(prefix) && parse_integer(name.substr(prefix.size())) &&
+            fs::last_write_time(path, ignored) > fs::last_write_time(latest, ignored)) {
+            latest = usual.parent_path() / name;
+        }
+    }
+    return latest;
+}
+
+}  // namespace
 
 void JournalOptions::declare(Options& options) {
     options.heading("Long runs");
@@ -16,8 +40,10 @@ void JournalOptions::declare(Options& options) {
                   "Keep each result here as it comes. Default: the first report's name with .journal, until "
                   "the run is complete",
                   store(named_));
+    options.writes("the journal");
     options.optional_value("--resume", "JOURNAL", "Run only the cases that the journal lacks",
                            store(resumed_));
+    options.writes("the journal");
 }
 
 void JournalOptions::choose_file(const Outputs& outputs, bool is_long) {
@@ -29,13 +55,36 @@ void JournalOptions::choose_file(const Outputs& outputs, bool is_long) {
         named_ = *resumed_;
     }
     const std::optional<std::string> report = outputs.first_file();
-    path_ = named_.empty() && report ? *report + ".journal" : named_;
-    if (!path_.empty() && outputs.replaces(path_)) {
+    path_ = named_.empty() && report ? unnamed_path(*report + ".journal") : named_;
+    if (!named_.empty() && !resumed_ && report::Journal::is_unfinished(named_)) {
+        throw InputError(fmt::format(
+            "the journal '{}' holds an unfinished run: give --resume to go on, or remove it to start anew",
+            named_));
+    }
+    if (outputs.writes(path_)) {
         throw InputError(fmt::format("a report would replace the journal '{}'", path_));
     }
     if (path_.empty() && resumed_ && !is_long) {
         throw InputError("--resume needs the --journal or the report file of the run that was cut short");
     }
+}
+
+/// A run that starts anew leaves unfinished journals alone, and takes the next of NAME, NAME.2 and NAME.3.
+/// One that goes on takes that which was written last.
+std::string JournalOptions::unnamed_path(const std::string& usual) const {
+    if (resumed_) {
+        return latest_of(usual);
+    }
+    std::string path = usual;
+    for (size_t number = 2; report::Journal::is_unfinished(path); ++number) {
+        path = fmt::format("{}.{}", usual, number);
+    }
+    if (path != usual) {
+        notify(fmt::format(
+            "the unfinished run in {} is kept, and this one starts anew. To go on with it, give {}", usual,
+            shell_command({"--resume", usual})));
+    }
+    return path;
 }
 
 std::optional<uint64_t> JournalOptions::resumed_seed() const {
@@ -55,7 +104,7 @@ bool JournalOptions::open_in_current_folder(const RunRecord& origin) {
         hash = hash.fork(device.name).fork(device.driver).fork(device.profile);
     }
     try {
-        journal_.emplace(fmt::format("assay-{:08x}.journal", hash.bits(0) >> 32));
+        journal_.emplace(unnamed_path(fmt::format("assay-{:08x}.journal", hash.bits(0) >> 32)));
     } catch (const InputError& error) {
         if (resumed_) {
             throw;
@@ -102,6 +151,8 @@ void JournalOptions::add(const CaseResult& result, double seconds) {
 void JournalOptions::finish(const RunRecord& run) {
     if (journal_ && named_.empty() && run.complete()) {
         journal_->remove();
+    } else if (journal_ && !is_broken_ && run.complete()) {
+        journal_->end(run);
     } else if (journal_ && is_long_ && !run.complete()) {
         notify("to go on from here, repeat the command with " +
                shell_command({"--resume", journal_->path(), "--seed", std::to_string(run.seed)}));

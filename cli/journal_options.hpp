@@ -29,10 +29,11 @@ public:
     void finish(const RunRecord& run);
 
 private:
+    std::string unnamed_path(const std::string& usual) const;
     bool open_in_current_folder(const RunRecord& origin);
 
     std::string named_;
-    /// Empty if there is no journal.
+    /// Empty if there is no journal, or if it is to lie in the current folder.
     std::string path_;
     std::optional<std::string> resumed_;
     std::optional<report::Journal> journal_;

@@ -10,6 +10,7 @@
 #include "assay/formats/known/commented_lines.hpp"
 #include "assay/formats/known/pattern_file.hpp"
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/core/text.hpp"
 #include "assay/report/report_file.hpp"
 
 namespace assay::cli {
@@ -25,7 +26,8 @@ BaselineFile read_or_blank(const std::string& path) {
 
 /// A stream such as /dev/stdout has no content to keep, and reading it would wait for ever.
 BaselineFile read_to_update(const std::string& path) {
-    return report::ReportFile(path).is_stream() ? BaselineFile::blank(path) : read_or_blank(path);
+    return report::ReportFile(path, report::kinds::baseline).is_stream() ? BaselineFile::blank(path)
+                                                                         : read_or_blank(path);
 }
 
 bool is_for_baseline(const CaseResult& result) {
@@ -64,13 +66,17 @@ void KnownOptions::declare(Options& options) {
     options.heading("Known results");
     options.value("--baseline", "FILE", "Known failures, as lines of name,Status; may be repeated",
                   append(baselines_));
+    options.writes("a baseline");
     options.value("--skips", "FILE", "Patterns of cases not to run, one a line; may be repeated",
                   append(skips_));
+    options.reads();
     options.value("--flakes", "FILE", "Patterns of cases that may fail, one a line; may be repeated",
                   append(flakes_));
+    options.reads();
     options.optional_value("--write-baseline", "FILE",
                            "Make this file, or else those of --baseline, say what happened. Comments stay",
                            store(written_));
+    options.writes("a baseline");
     options.flag("--fail-on-skip", "A skip that --skips does not list fails the run", fail_on_skip_);
 }
 
@@ -79,14 +85,6 @@ std::vector<std::string> KnownOptions::written_files() const {
         return {};
     }
     return written_->empty() ? baselines_ : std::vector{*written_};
-}
-
-std::vector<std::string> KnownOptions::files() const {
-    std::vector<std::string> all = written_files();
-    for (const std::vector<std::string>* paths : {&baselines_, &skips_, &flakes_}) {
-        all.insert(all.end(), paths->begin(), paths->end());
-    }
-    return all;
 }
 
 void KnownOptions::read() {
@@ -156,10 +154,15 @@ void KnownOptions::judge_again(RunRecord& run) const {
             result.skip_reason = known_.skip_reason(result.name).value_or(result.skip_reason);
         }
         known_.apply(result);
+        if (run.identity.configure_only && result.status == Status::passed) {
+            // It may still fail when it runs.
+            result.expected.reset();
+        }
     }
 }
 
 void KnownOptions::judge_anew(RunRecord& run) const {
+    std::erase_if(run.results, [&](const CaseResult& each) { return known_.skip_reason(each.name); });
     for (CaseResult& result : run.results) {
         if (result.expected && result.expected->source != Expectation::Source::suite) {
             result.expected.reset();
@@ -170,13 +173,17 @@ void KnownOptions::judge_anew(RunRecord& run) const {
 }
 
 void KnownOptions::write_baseline(const RunRecord& run) const {
+    if (!written_) {
+        return;
+    }
+    if (const std::optional<std::string> objection = report::objection_to(run)) {
+        notify(fmt::format("{}: left alone, since {}", join(written_files(), ", "), *objection));
+        return;
+    }
     // They are read again, since someone may have edited them during a long run.
     std::vector<BaselineFile> files;
     for (const std::string& path : written_files()) {
         files.push_back(read_to_update(path));
-    }
-    if (files.empty()) {
-        return;
     }
     std::vector<Changes> changes = update(files, run);
     for (size_t i = 0; i < files.size(); ++i) {
@@ -185,7 +192,9 @@ void KnownOptions::write_baseline(const RunRecord& run) const {
         const size_t changed = changes[i][Change::changed];
         const size_t removed = changes[i][Change::removed];
         if (added + changed + removed > 0 || !std::filesystem::exists(files[i].path())) {
-            report::ReportFile(files[i].path()).write([&](std::ostream& out) { out << files[i].text(); });
+            report::ReportFile(files[i].path(), report::kinds::baseline).write([&](std::ostream& out) {
+                out << files[i].text();
+            });
         }
         notify(fmt::format("{}: {} added, {} changed, {} removed", files[i].path(), added, changed, removed));
     }

@@ -31,14 +31,13 @@ public:
     void describe(RunRecord& run, const ForEachName& for_each_name) const;
     /// Judges stored results by the files given. A kind of file that was not given stays as it was.
     void judge_again(RunRecord& run) const;
-    /// The same by these files alone, as the results of a run that goes on must be.
+    /// The same by these files alone, as the results of a run that goes on must be. Drops those that
+    /// are now to be skipped.
     void judge_anew(RunRecord& run) const;
 
-    /// Does what --write-baseline asks, if it was given. Throws InputError.
+    /// Does what --write-baseline asks, if it was given and the run is whole and checked something. Throws
+    /// InputError.
     void write_baseline(const RunRecord& run) const;
-
-    /// All that are read or written.
-    std::vector<std::string> files() const;
 
 private:
     std::vector<std::string> written_files() const;

@@ -12,6 +12,8 @@ namespace assay::cli {
 /// front.
 using Take = std::function<void(const std::string&)>;
 
+inline constexpr std::string_view input_use = "an input";
+
 struct Option {
     enum class Kind { flag, value, optional_value, positional, positionals };
 
@@ -24,6 +26,8 @@ struct Option {
     std::string heading;
     /// Called for each occurrence, in order. A flag's value is "true" or "false".
     Take take;
+    /// What the value is, if it names a file. Options may name the same file only if they agree in this.
+    std::string file_use;
 };
 
 /// Whatever the options refer to must outlive the parsing.
@@ -48,10 +52,17 @@ public:
     /// Declares one or more of them, after all others.
     void positionals(std::string name, std::string help, Take take);
 
+    /// Says that the option declared last names a file which the command reads, so that no output replaces
+    /// it.
+    void reads() { options_.back().file_use = input_use; }
+    /// Says that it names a file which the command writes. `what` is for messages: "the JSON report".
+    void writes(std::string what) { options_.back().file_use = std::move(what); }
+
     /// Declares an option that was taken from other options.
     void add(Option option) { options_.push_back(std::move(option)); }
 
     const std::vector<Option>& all() const { return options_; }
+    std::vector<Option>& all() { return options_; }
 
 private:
     std::string heading_ = "Options";

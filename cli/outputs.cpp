@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <utility>
 
 #include "assay/cli/bazel.hpp"
 #include "assay/cli/environment.hpp"
@@ -13,6 +14,7 @@
 #include "assay/report/html/run_page.hpp"
 #include "assay/report/json_report.hpp"
 #include "assay/report/junit_report.hpp"
+#include "assay/report/launcher_text.hpp"
 
 namespace assay::cli {
 namespace {
@@ -29,17 +31,39 @@ LogLevel parse_level(const std::string& text) {
                                          {"all", LogLevel::measurements}});
 }
 
+/// Takes the text of launchers out of a run's commands for as long as it lives.
+class HiddenLaunchers {
+public:
+    explicit HiddenLaunchers(RunRecord& run) {
+        for (CaseResult& result : run.results) {
+            if (std::string hidden = report::without_launcher(result.rerun); hidden != result.rerun) {
+                commands_.emplace_back(&result, std::exchange(result.rerun, std::move(hidden)));
+            }
+        }
+    }
+    HiddenLaunchers(const HiddenLaunchers&) = delete;
+    HiddenLaunchers& operator=(const HiddenLaunchers&) = delete;
+    ~HiddenLaunchers() {
+        for (auto& [result, command] : commands_) {
+            result->rerun = std::move(command);
+        }
+    }
+
+private:
+    std::vector<std::pair<CaseResult*, std::string>> commands_;
+};
+
 }  // namespace
 
 Outputs::Outputs() : color_(colors_by_default()) {}
 
 void Outputs::declare(Options& options) {
     options.heading("Reports");
-    declare_file(options, "--json-file", "Write the JSON report");
-    declare_file(options, "--junit-file", "Write a JUnit report");
-    declare_file(options, "--html-file", "Write a report for a browser, in one file");
-    declare_file(options, "--pretty-file", "Write the log as text, with every case");
-    declare_file(options, "--log-file", "Write the log here, and only the verdict to the console");
+    declare_file(options, "--json-file", "the JSON report", "Write the JSON report");
+    declare_file(options, "--junit-file", "the JUnit report", "Write a JUnit report");
+    declare_file(options, "--html-file", "the HTML report", "Write a report for a browser, in one file");
+    declare_file(options, "--pretty-file", "the text log", "Write the log as text, with every case");
+    declare_file(options, "--log-file", "the log", "Write the log here, and only the verdict to the console");
     options.value("--log-format", "pretty|json|none", "Of the log. Default: pretty",
                   [this](const std::string& text) {
                       log_format_ = parse_choice<Format>(
@@ -55,16 +79,17 @@ void Outputs::declare(Options& options) {
                  rerun_commands_);
 }
 
-void Outputs::declare_file(Options& options, const std::string& flag, std::string help) {
+void Outputs::declare_file(Options& options, const std::string& flag, std::string what, std::string help) {
     options.value(flag, "FILE", std::move(help), [this, flag](const std::string& path) {
         if (path.empty()) {
             throw InputError("expected the name of a file");
         }
         paths_[flag] = path;
     });
+    options.writes(std::move(what));
 }
 
-void Outputs::prepare(bool with_times, const std::vector<std::string>& other_files) {
+void Outputs::prepare(bool with_times, const report::FileKind& json) {
     if (with_times && !level_) {
         level_ = LogLevel::measurements;
     }
@@ -73,22 +98,18 @@ void Outputs::prepare(bool with_times, const std::vector<std::string>& other_fil
                                                               {"--html-file", Format::html},
                                                               {"--pretty-file", Format::text},
                                                               {"--log-file", log_format_}};
+    const std::map<Format, report::FileKind> kinds{{Format::none, report::kinds::log},
+                                                   {Format::text, report::kinds::log},
+                                                   {Format::json, json},
+                                                   {Format::junit, report::kinds::junit},
+                                                   {Format::html, report::kinds::html}};
     for (const auto& [flag, format] : formats) {
         if (const auto given = paths_.find(flag); given != paths_.end()) {
-            if (replaces(given->second)) {
-                throw InputError(
-                    fmt::format("{} '{}': another report goes to the same file", flag, given->second));
-            }
-            files_.push_back({report::ReportFile(given->second), format});
+            files_.push_back({report::ReportFile(given->second, kinds.at(format)), format});
         }
     }
-    if (const std::optional<std::string> path = bazel_report(); path && !replaces(*path)) {
-        files_.push_back({report::ReportFile(*path), Format::junit});
-    }
-    for (const std::string& path : other_files) {
-        if (replaces(path)) {
-            throw InputError(fmt::format("a report would replace '{}'", path));
-        }
+    if (const std::optional<std::string> path = bazel_report(); path && !writes(*path)) {
+        files_.push_back({report::ReportFile(*path, report::kinds::junit), Format::junit});
     }
 }
 
@@ -98,9 +119,10 @@ void Outputs::remove_old_files() const {
     }
 }
 
-bool Outputs::replaces(const std::string& path) const {
-    return std::any_of(files_.begin(), files_.end(),
-                       [&](const File& each) { return each.file.replaces(path); });
+bool Outputs::writes(const std::string& path) const {
+    return !path.empty() && std::ranges::any_of(files_, [&](const File& each) {
+        return report::are_one_file(each.file.path(), path);
+    });
 }
 
 std::optional<std::string> Outputs::first_file() const {
@@ -145,18 +167,19 @@ void Outputs::write_files(const Writer& writer) const {
 }
 
 void Outputs::publish(RunRecord& run, const report::Gate& gate, report::Log& log) const {
-    const Writer writer = writer_of(run, gate);
     try {
+        const HiddenLaunchers hidden(run);
+        const Writer writer = writer_of(run, gate);
         write_files(writer);
+        if (console_format() == Format::json) {
+            writer(std::cout, Format::json);
+        }
     } catch (const InputError&) {
         run.stop_reasons.emplace_back("a report could not be written");
         log.end(run);
         throw;
     }
     log.end(run);
-    if (console_format() == Format::json) {
-        writer(std::cout, Format::json);
-    }
 }
 
 Outputs::Writer Outputs::writer_of(const RunRecord& run, const report::Gate& gate) const {

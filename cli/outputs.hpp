@@ -22,15 +22,15 @@ public:
 
     void declare(Options& options);
 
-    /// Call it before any work. Throws InputError if a file could not be written, or would replace
-    /// one of `other_files`. `with_times` makes measurements part of the log, unless the user chose a level.
-    void prepare(bool with_times, const std::vector<std::string>& other_files);
+    /// Call it before any work. Throws InputError if a file could not be written, or holds something else.
+    /// `with_times` makes measurements part of the log, unless the user chose a level.
+    void prepare(bool with_times, const report::FileKind& json = report::kinds::run_json);
 
     /// Call it once the options are known to be good. See ReportFile::remove_old().
     void remove_old_files() const;
 
     /// Whether a report goes to this file.
-    bool replaces(const std::string& path) const;
+    bool writes(const std::string& path) const;
     /// The first report that goes to an ordinary file.
     std::optional<std::string> first_file() const;
     /// The JSON report, if it goes to an ordinary file.
@@ -46,7 +46,7 @@ public:
     void write_files(const Writer& writer) const;
 
     /// Writes the files and then ends the log, so that the console does not say PASS of a run whose report
-    /// was lost.
+    /// was lost. Only the log on the console keeps the text of launchers.
     void publish(RunRecord& run, const report::Gate& gate, report::Log& log) const;
 
     /// Writes a run in any format.
@@ -58,7 +58,7 @@ private:
         Format format;
     };
 
-    void declare_file(Options& options, const std::string& flag, std::string help);
+    void declare_file(Options& options, const std::string& flag, std::string what, std::string help);
 
     /// By flag.
     std::map<std::string, std::string> paths_;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 #include <mutex>
 #include <set>
 
@@ -16,7 +15,6 @@
 #include "assay/framework/runner/host_device.hpp"
 #include "assay/framework/runner/runner.hpp"
 #include "assay/framework/suite/registry.hpp"
-#include "assay/framework/worker/worker_device.hpp"
 
 namespace assay::cli {
 namespace {
@@ -31,7 +29,7 @@ DeviceRecord open_ahead(Backend& backend, const BackendSpec& spec,
     const auto waiting = std::make_shared<Waiting>();
     waiting->device = backend.open();
     const DeviceInfo& info = waiting->device->info();
-    DeviceRecord record{backend.name, info.name, info.driver, profile_of(backend, info).text};
+    DeviceRecord record{backend.name, info.name, info.driver, profile_of(backend, info).text, info.code};
     if (!equal_ignoring_case(record.profile, trim(info.profile))) {
         replaced_profiles.push_back(fmt::format("{} (the device declares {})",
                                                 shell_command({"--profile", record.profile}), info.profile));
@@ -62,6 +60,10 @@ Criteria with_usual_names(Criteria criteria, const std::vector<std::string>& bac
     return criteria;
 }
 
+bool is_out_of_reach(const BackendChoice& choice) {
+    return choice.spec.in_process && !choice.spec.launcher.empty();
+}
+
 bool is_named(const BackendChoice& choice) {
     return choice.required && choice.spec.name != host_backend;
 }
@@ -84,6 +86,16 @@ std::string driver_advice(const std::vector<std::string>& backends, Criteria cri
     return {};
 }
 
+/// Whether the selection would hold a case of a backend that is not in it. Ids are those of the others.
+bool would_have_cases(const std::string& backend, Criteria criteria, const OwnCases* own) {
+    if (!criteria.names.empty()) {
+        return true;
+    }
+    criteria.ids.reset();
+    criteria.shard = {};
+    return Selection({backend}, criteria, own != nullptr ? own->tests : registered_tests()).size() > 0;
+}
+
 }  // namespace
 
 std::string why_empty(const Criteria& criteria) {
@@ -97,18 +109,19 @@ std::string why_empty(const Criteria& criteria) {
             flags.emplace_back(flag);
         }
     }
-    const bool mode_limits =
-        (criteria.mode == Mode::precommit || criteria.mode == Mode::nightly) && criteria.names.empty();
-    const char* mode = criteria.mode == Mode::nightly ? "nightly " : "precommit ";
-    return fmt::format("nothing is selected: no {}case {}{}", mode_limits ? mode : "",
+    const char* mode = criteria.mode == Mode::precommit  ? "precommit "
+                       : criteria.mode == Mode::nightly  ? "nightly "
+                       : criteria.mode == Mode::disabled ? "disabled "
+                                                         : "";
+    return fmt::format("nothing is selected: no {}case {}{}", criteria.names.empty() ? mode : "",
                        flags.empty() ? "exists" : "is left by ", join(flags, " and "));
 }
 
 Backend backend_of(const BackendChoice& choice) {
     if (const std::string reason = why_missing(choice.spec); !reason.empty()) {
-        throw DeviceUnavailable(reason);
+        throw NotInstalled(reason);
     }
-    if (choice.spec.in_process && !choice.spec.launcher.empty()) {
+    if (is_out_of_reach(choice)) {
         throw DeviceUnavailable("it needs a launcher, and --in-process allows none");
     }
     Backend backend = make_backend(choice.spec);
@@ -127,15 +140,16 @@ std::vector<std::string> Plan::busy_backends() const {
     return names;
 }
 
-std::string Plan::code_fingerprint() const {
+void Plan::describe(RunRecord& run) const {
+    run.devices = devices;
+    run.narrowed_by = narrowed_by;
+    run.absent = absent;
+}
+
+std::string Plan::start_fingerprint() const {
     Random hash(0);
     for (const BackendChoice& choice : choices) {
         hash = hash.fork(choice.spec.device).fork(choice.spec.launcher);
-        std::ifstream plugin(choice.spec.plugin, std::ios::binary);
-        for (std::string block(size_t{1} << 16, 0);
-             plugin.read(block.data(), std::ssize(block)).gcount() > 0;) {
-            hash = hash.fork(std::string_view(block).substr(0, plugin.gcount()));
-        }
     }
     return fmt::format("{:016x}", hash.bits(0));
 }
@@ -169,6 +183,8 @@ Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Pu
     std::vector<Backend> backends;
     std::vector<std::string> names;
     std::vector<std::string> absences;
+    std::vector<std::string> narrowed_by = criteria.narrowed_by;
+    std::vector<AbsentBackend> absent;
     std::vector<DeviceRecord> devices;
     std::vector<std::string> replaced_profiles;
     const std::vector<BackendChoice> wanted = options.choose(criteria.names);
@@ -191,8 +207,18 @@ Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Pu
             names.push_back(choice.spec.name);
         } catch (const DeviceUnavailable& error) {
             absences.push_back(fmt::format("{} is unavailable: {}", choice.spec.name, error.what()));
-            if (choice.required || dynamic_cast<const FailedStart*>(&error) != nullptr) {
+            if (choice.required) {
                 throw InputError(absences.back());
+            }
+            if (!would_have_cases(choice.spec.name, criteria, own)) {
+                continue;
+            }
+            if (dynamic_cast<const NotInstalled*>(&error) != nullptr) {
+                absent.push_back({choice.spec.name, error.what()});
+            } else if (is_out_of_reach(choice)) {
+                narrowed_by.push_back("--in-process (without " + choice.spec.name + ")");
+            } else {
+                throw InputError(absences.back() + ". To run without it, name the others with --backend");
             }
         }
     }
@@ -207,7 +233,9 @@ Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Pu
               own != nullptr ? Selection(names, usual, own->tests) : Selection(names, usual),
               std::move(devices),
               own != nullptr ? own->tests : registered_tests(),
-              std::move(replaced_profiles)};
+              std::move(replaced_profiles),
+              std::move(narrowed_by),
+              std::move(absent)};
     std::erase_if(plan.devices, [busy = plan.busy_backends()](const DeviceRecord& device) {
         return std::find(busy.begin(), busy.end(), device.backend) == busy.end();
     });

@@ -31,11 +31,16 @@ struct Plan {
     /// For each device that is judged by another profile than its own: "--profile fast (the device declares
     /// opencl)".
     std::vector<std::string> replaced_profiles;
+    /// See RunRecord.
+    std::vector<std::string> narrowed_by;
+    std::vector<AbsentBackend> absent;
 
+    /// Tells a record its devices, and what was left out.
+    void describe(RunRecord& run) const;
     /// The backends that have a case to run.
     std::vector<std::string> busy_backends() const;
-    /// Changes with the choice of a device or a launcher, and with the content of a plug-in on this machine.
-    std::string code_fingerprint() const;
+    /// Changes with the choice of a device or a launcher, which may lead to a twin of the same device.
+    std::string start_fingerprint() const;
 };
 
 /// Visits the cases of `tests` in every mode, on the devices' backends and on all that come with assay.
@@ -49,9 +54,8 @@ struct OwnCases {
     std::vector<Backend> default_backends;
 };
 
-/// Leaves out, with a notice, a backend that is unavailable and that the user did not name. Throws InputError
-/// if a named one is unavailable, if any crashes or hangs on starting, or if nothing is selected in any
-/// shard.
+/// Leaves out, with a notice, a backend that is not installed and that the user did not name. Throws
+/// InputError if any other that would have a case is unavailable, or if nothing is selected in any shard.
 Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Purpose purpose,
                const OwnCases* own = nullptr);
 

@@ -9,6 +9,7 @@
 #include <iostream>
 
 #include "assay/cli/command.hpp"
+#include "assay/cli/file_uses.hpp"
 #include "assay/cli/help.hpp"
 #include "assay/cli/host_backend.hpp"
 #include "assay/cli/parser.hpp"
@@ -50,10 +51,15 @@ Verdict dispatch(const Invocation& invocation, std::vector<std::string> argument
         std::cout << (named ? "" : program_help() + "\n") << command_help(*info, options);
         return Verdict::passed;
     }
+    FileUses files(options);
     try {
         parse_arguments(options, arguments);
     } catch (const UnexpectedArgument& argument) {
         throw InputError(refuse_argument(argument.what(), *info, options));
+    }
+    files.require_distinct();
+    if (files.takes_standard_output()) {
+        std::cout.rdbuf(std::cerr.rdbuf());
     }
     return command->run(invocation);
 }

@@ -36,7 +36,8 @@ void write_programs(const RunRecord& run, const std::string& folder,
         throw InputError(fmt::format("cannot keep programs in '{}': {}", folder, error.message()));
     }
     for (const report::DriverFinding& finding : findings) {
-        report::ReportFile(std::filesystem::path(folder) / report::program_name(*finding.worst))
+        report::ReportFile(std::filesystem::path(folder) / report::program_name(*finding.worst),
+                           report::kinds::program)
             .write([&](std::ostream& out) { out << *finding.program(); });
     }
     notify(fmt::format("wrote {} to {}", programs, folder));

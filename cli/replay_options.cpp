@@ -31,6 +31,7 @@ void ReplayOptions::declare(Options& options) {
     options.value("--replay", "BUNDLE",
                   "Run its stored call and inputs, on its backend or those named; may be repeated",
                   append(paths_));
+    options.reads();
 }
 
 void ReplayOptions::read(BackendOptions& backends, uint64_t& seed) {
@@ -69,7 +70,7 @@ const std::string& ReplayOptions::path_of(const CaseResult& result) const {
 void ReplayOptions::tell_changes(const std::vector<DeviceRecord>& devices) const {
     for (const DeviceRecord& then : devices_) {
         for (const DeviceRecord& now : devices) {
-            if (then.backend == now.backend && then != now) {
+            if (then.backend == now.backend && device_text(then) != device_text(now)) {
                 notify(fmt::format("{} failed on {}, and is now {}", now.backend, device_text(then),
                                    device_text(now)));
             }

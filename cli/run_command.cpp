@@ -18,6 +18,7 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/runner/runner.hpp"
+#include "assay/report/left_out.hpp"
 
 namespace assay::cli {
 
@@ -41,7 +42,7 @@ Verdict RunCommand::run(const Invocation& invocation) {
     narrow(criteria_, backends_);
     follow_bazel(criteria_);
     known_.read();
-    outputs_.prepare(execution_.takes_times(), known_.files());
+    outputs_.prepare(execution_.takes_times());
     RunOptions options = execution_.run_options(backends_.in_process());
     options.known = &known_.known();
     if (list_tests_) {
@@ -109,8 +110,10 @@ Plan RunCommand::plan_or_report(uint64_t& seed) {
 /// The record of the run before any case has ended.
 RunRecord RunCommand::origin_of(const Plan& plan, const RunOptions& options) const {
     const Selection& selection = plan.selection;
-    RunRecord origin{.seed = options.seed, .devices = plan.devices, .qualification = qualification()};
+    RunRecord origin{.seed = options.seed, .qualification = qualification()};
+    plan.describe(origin);
     if (origin.qualification) {
+        origin.qualification->restrictions = report::common_narrowing(origin);
         std::ranges::copy(plan.replaced_profiles, std::back_inserter(origin.qualification->restrictions));
     }
     origin.identity = {version(),
@@ -118,7 +121,9 @@ RunRecord RunCommand::origin_of(const Plan& plan, const RunOptions& options) con
                        selection.size_of_all_shards(),
                        execution_.settings(),
                        criteria_.shard,
-                       options.configure_only};
+                       options.configure_only,
+                       subject(),
+                       needs_every_case()};
     known_.describe(origin, [&](const KnownResults::NameVisitor& visit) {
         selection.for_each([&](uint64_t /*id*/, Mode /*mode*/, const std::string& name) { visit(name); });
         for_each_listed_name(plan.devices, plan.tests, visit);
@@ -160,7 +165,7 @@ RunRecord RunCommand::run_plan(const Plan& plan, const RunOptions& options, cons
         };
     }
 
-    RunRecord earlier = journal_.start(origin_of(plan, options), plan.code_fingerprint());
+    RunRecord earlier = journal_.start(origin_of(plan, options), plan.start_fingerprint());
     known_.judge_anew(earlier);
     log.begin(plan.selection.size(), plan.busy_backends(), options.seed);
     for (const CaseResult& result : earlier.results) {

@@ -26,6 +26,9 @@ protected:
     /// Called first, to settle what the command's own options say of these. Throws InputError.
     virtual void narrow(Criteria& /*criteria*/, BackendOptions& /*backends*/) {}
     virtual std::optional<Qualification> qualification() const { return std::nullopt; }
+    /// See RunIdentity. These are asked after own_cases().
+    virtual std::string subject() const { return {}; }
+    virtual bool needs_every_case() const { return false; }
 
 private:
     std::unique_ptr<OwnCases> cases(uint64_t seed) const;

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "assay/cli/case_files.hpp"
+#include "assay/cli/shell.hpp"
 #include "assay/cli/values.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
@@ -30,29 +31,47 @@ uint64_t parse_seed(const std::string& text) {
     }
 }
 
+/// Declares an option that leaves cases out, so that the verdict and the reports tell of it.
+void declare_narrowing(Options& options, Criteria& criteria, const std::string& flag, std::string value_name,
+                       std::string help, Take take) {
+    options.value(flag, std::move(value_name), std::move(help),
+                  [&criteria, flag, take = std::move(take)](const std::string& text) {
+                      take(text);
+                      criteria.narrowed_by.push_back(shell_command({flag, text}));
+                  });
+}
+
 }  // namespace
 
 void declare_patterns(Options& options, Criteria& criteria) {
-    options.value("--filter", "REGEX", "Only names in which it is found; if repeated, any of them",
-                  [&](const std::string& text) { criteria.filters.emplace_back(text); });
-    options.value("--exclude", "REGEX", "No name in which it is found; may be repeated",
-                  [&](const std::string& text) { criteria.excludes.emplace_back(text); });
+    declare_narrowing(options, criteria, "--filter", "REGEX",
+                      "Only names in which it is found; if repeated, any of them",
+                      [&](const std::string& text) { criteria.filters.emplace_back(text); });
+    declare_narrowing(options, criteria, "--exclude", "REGEX",
+                      "No name in which it is found; may be repeated",
+                      [&](const std::string& text) { criteria.excludes.emplace_back(text); });
 }
 
 void declare_selection(Options& options, Criteria& criteria) {
     options.heading("Cases");
-    options.value("--mode", "precommit|nightly|all", "Default: precommit", [&](const std::string& text) {
-        criteria.mode = parse_choice<Mode>(
-            text, {{"precommit", Mode::precommit}, {"nightly", Mode::nightly}, {"all", Mode::both}});
-    });
+    options.value("--mode", "precommit|nightly|all|disabled", "Default: precommit",
+                  [&](const std::string& text) {
+                      criteria.mode = parse_choice<Mode>(text, {{"precommit", Mode::precommit},
+                                                                {"nightly", Mode::nightly},
+                                                                {"all", Mode::both},
+                                                                {"disabled", Mode::disabled}});
+                  });
     declare_patterns(options, criteria);
-    options.value("--filter-id", "IDS", "Only these ids: 1,3,5 or 1,...,4 or ...,3 or 7,...",
-                  [&](const std::string& text) { criteria.ids.emplace(text); });
-    options.value("--case", "NAME",
-                  "Exactly this case, in a suite or not, whatever the mode; may be repeated",
-                  append(criteria.names));
-    options.value("--cases", "FILE", "The same for a list of names, a CSV table or JSON; may be repeated",
-                  [&](const std::string& path) { add_case_file(path, criteria); });
+    declare_narrowing(options, criteria, "--filter-id", "IDS",
+                      "Only these ids: 1,3,5 or 1,...,4 or ...,3 or 7,...",
+                      [&](const std::string& text) { criteria.ids.emplace(text); });
+    declare_narrowing(options, criteria, "--case", "NAME",
+                      "Exactly this case, in a suite or not, whatever the mode; may be repeated",
+                      append(criteria.names));
+    declare_narrowing(options, criteria, "--cases", "FILE",
+                      "The same for a list of names, a CSV table or JSON; may be repeated",
+                      [&](const std::string& path) { add_case_file(path, criteria); });
+    options.reads();
     options.value("--shard", "I/N", "The Ith of N disjoint parts of like cost, counting from 1",
                   [&](const std::string& text) { criteria.shard = parse_shard(text); });
 }

@@ -27,9 +27,7 @@ report::StoredRun StoredCommand::load_or_report() const {
 
 report::Verdict StoredCommand::run(const Invocation& /*invocation*/) {
     known_.read();
-    std::vector<std::string> inputs = known_.files();
-    inputs.insert(inputs.end(), paths.begin(), paths.end());
-    outputs_.prepare(false, inputs);
+    outputs_.prepare(false, json_kind());
     outputs_.remove_old_files();
     report::StoredRun stored = load_or_report();
     RunRecord& run = stored.run;

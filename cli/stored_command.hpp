@@ -17,6 +17,8 @@ public:
 
 protected:
     virtual report::StoredRun load() const = 0;
+    /// What its --json-file may replace.
+    virtual const report::FileKind& json_kind() const { return report::kinds::run_json; }
 
     const KnownOptions& known() const { return known_; }
 

@@ -83,8 +83,15 @@ std::optional<std::string> Diff::objection() const {
     if (!after_.complete()) {
         return "the new run is incomplete";
     }
-    return before_.results.empty() ? std::optional<std::string>("the old run has no case to compare with")
-                                   : std::nullopt;
+    if (before_.results.empty()) {
+        return "the old run has no case to compare with";
+    }
+    if (before_.identity.configure_only != after_.identity.configure_only) {
+        return std::string("the ") + (after_.identity.configure_only ? "new" : "old") +
+               " run had --configure-only, and ran no operator";
+    }
+    const std::optional<std::string> unchecked = why_unchecked(after_);
+    return unchecked ? std::optional("in the new run, " + *unchecked) : std::nullopt;
 }
 
 Verdict Diff::verdict() const {

@@ -5,9 +5,11 @@
 #include <ostream>
 #include <utility>
 
+#include "assay/framework/core/text.hpp"
 #include "assay/report/case_text.hpp"
 #include "assay/report/diff.hpp"
 #include "assay/report/json_report.hpp"
+#include "assay/report/left_out.hpp"
 #include "assay/report/origin.hpp"
 #include "assay/report/summary.hpp"
 #include "assay/report/tally.hpp"
@@ -94,20 +96,25 @@ void write_diff_text(std::ostream& out, const Diff& diff, size_t limit, Painter 
         }
         out << '\n';
     }
-    const std::optional<std::string> objection = diff.objection();
+    std::vector<std::string> remarks = left_out_of(diff.after(), {});
+    if (const std::optional<std::string> objection = diff.objection()) {
+        remarks.insert(remarks.begin(), *objection);
+    }
     out << fmt::format("{}: {}, {} unchanged{}\n", verdict_label(diff.verdict(), paint),
                        diff.regressions() == 0 ? "no regression" : count_of(diff.regressions(), "regression"),
-                       count_of(diff.unchanged(), "case"), objection ? "; " + *objection : "");
+                       count_of(diff.unchanged(), "case"), remarks.empty() ? "" : "; " + join(remarks, "; "));
 }
 
 void write_diff_json(std::ostream& out, const Diff& diff) {
+    std::vector<std::string> narrowing = diff.after().narrowed_by;
+    std::ranges::transform(narrowing, narrowing.begin(), json_string);
     const auto status_of = [](const CaseResult* result) {
         return result == nullptr ? "null" : fmt::format("\"{}\"", to_string(result->status));
     };
     out << fmt::format(
         "{{\n  \"schema\": 1,\n  \"verdict\": \"{}\",\n  \"regressions\": {},\n  \"unchanged\": {},\n  "
-        "\"changes\": [",
-        to_string(diff.verdict()), diff.regressions(), diff.unchanged());
+        "\"narrowed_by\": [{}],\n  \"changes\": [",
+        to_string(diff.verdict()), diff.regressions(), diff.unchanged(), join(narrowing, ", "));
     const char* separator = "\n";
     for (const auto& [change, items] : diff.changes()) {
         for (const Diff::Item& item : items) {

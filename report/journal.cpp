@@ -23,6 +23,8 @@ namespace {
 
 constexpr int version = 1;
 constexpr std::string_view first_bytes = R"({"journal":)";
+/// Ends a complete run that has fewer results than selected cases: a shard, or a run with listed skips.
+constexpr std::string_view end_line = R"({"complete":true})";
 constexpr size_t longest_line = size_t{64} << 20;
 /// A write outlives our process at once, but a GPU that hangs may take the machine with it.
 constexpr std::chrono::seconds between_syncs{2};
@@ -53,8 +55,7 @@ Json parse_line(const std::string& line) {
     throw InputError("this line is damaged. Remove it, and its case runs again");
 }
 
-void check_head(const Json& head, const RunRecord& origin, const std::string& code) {
-    check_version(head, "journal", version, "journal");
+void require_same_run(const Json& head, const RunRecord& origin, const std::string& code) {
     RunRecord stored;
     std::string stored_code;
     read_origin(head, stored);
@@ -66,11 +67,53 @@ void check_head(const Json& head, const RunRecord& origin, const std::string& co
     }
     difference = difference ? difference : difference_in_devices(stored, origin);
     if (!difference && stored_code != code) {
-        difference = "another --device or --launcher, or another build of a plug-in";
+        difference = "another --device or --launcher";
     }
     if (difference) {
-        throw InputError("it is of a run with " + *difference + ". Without --resume the run starts anew");
+        throw InputError("it is of a run with " + *difference +
+                         ". Remove it to start anew; 'assay report' shows its results");
     }
+}
+
+struct Content {
+    Json head;
+    /// Of the lines that are whole.
+    size_t bytes = 0;
+    bool has_end = false;
+};
+
+/// Adds the results to `run`, and sets its time. `check` gets the first line, before any other is read.
+Content read_results(const std::string& path, RunRecord& run, const std::function<void(const Json&)>& check) {
+    std::ifstream in(path, std::ios::binary);
+    std::unordered_set<uint64_t> ids;
+    Content content;
+    size_t number = 1;
+    try {
+        for (; const std::optional<std::string> line = read_line(in); ++number) {
+            content.has_end = *line == end_line;
+            content.bytes += content.has_end ? 0 : line->size() + 1;
+            if (content.has_end) {
+                break;
+            }
+            if (number == 1) {
+                content.head = parse_line(*line);
+                check_version(content.head, "journal", version, "journal");
+                check(content.head);
+            } else if (line->find_first_not_of(" \t\r") != std::string::npos) {
+                const Json entry = parse_line(*line);
+                std::string name;
+                read_field(entry, "name", name);
+                read_seconds(entry, "at", run.seconds);
+                if (!ids.insert(run.results.emplace_back(result_from(name, entry)).id).second) {
+                    throw InputError("its case has a result already");
+                }
+            }
+        }
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("journal '{}': {}{}", path,
+                                     number == 1 ? "" : fmt::format("line {}: ", number), error.what()));
+    }
+    return content;
 }
 
 }  // namespace
@@ -118,35 +161,49 @@ void Journal::begin(const RunRecord& origin, const std::string& code) {
     append(dump(head));
 }
 
-RunRecord Journal::resume(RunRecord origin, const std::string& code) {
-    std::ifstream in(path_, std::ios::binary);
-    std::unordered_set<uint64_t> ids;
-    make_room(origin.results, origin.identity.cases);
-    size_t whole_bytes = 0;
-    size_t number = 1;
-    try {
-        for (; const std::optional<std::string> line = read_line(in); ++number) {
-            whole_bytes += line->size() + 1;
-            if (number == 1) {
-                check_head(parse_line(*line), origin, code);
-            } else if (line->find_first_not_of(" \t\r") != std::string::npos) {
-                const Json entry = parse_line(*line);
-                std::string name;
-                read_field(entry, "name", name);
-                read_seconds(entry, "at", origin.seconds);
-                if (!ids.insert(origin.results.emplace_back(result_from(name, entry)).id).second) {
-                    throw InputError("its case has a result already");
-                }
-            }
-        }
-    } catch (const InputError& error) {
-        fail(number == 1 ? error.what() : fmt::format("line {}: {}", number, error.what()));
+bool Journal::is_at(const std::string& path) {
+    std::string start(first_bytes.size(), '\0');
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(path, ignored) &&
+           std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)) &&
+           start == first_bytes;
+}
+
+RunRecord Journal::read(const std::string& path) {
+    RunRecord run;
+    const Content content = read_results(path, run, [&](const Json& head) { read_origin(head, run); });
+    migrate_results(content.head, run);
+    sort_by_id(run.results);
+    if (run.identity.shard.count == 1 && run.results.size() < run.identity.cases) {
+        run.not_run = run.identity.cases - run.results.size();
     }
-    if (whole_bytes == 0) {
+    run.stop_reasons = {"it is read from a journal, which has the results but not the verdict"};
+    return run;
+}
+
+bool Journal::is_unfinished(const std::string& path) {
+    if (!is_at(path)) {
+        return false;
+    }
+    try {
+        RunRecord run;
+        const Content content = read_results(path, run, [&](const Json& head) { read_origin(head, run); });
+        return !content.has_end && !run.results.empty() && run.results.size() < run.identity.cases;
+    } catch (const InputError&) {
+        return true;
+    }
+}
+
+RunRecord Journal::resume(RunRecord origin, const std::string& code) {
+    make_room(origin.results, origin.identity.cases);
+    const Content content =
+        read_results(path_, origin, [&](const Json& head) { require_same_run(head, origin, code); });
+    if (content.bytes == 0) {
         begin(origin, code);
     } else {
-        cut_to(whole_bytes);
+        cut_to(content.bytes);
     }
+    results_ = origin.results.size();
     return origin;
 }
 
@@ -155,6 +212,13 @@ void Journal::add(const CaseResult& result, double seconds) {
     entry["name"] = result.name;
     entry["at"] = seconds;
     append(dump(entry));
+    ++results_;
+}
+
+void Journal::end(const RunRecord& run) {
+    if (results_ < run.identity.cases) {
+        append(std::string(end_line));
+    }
 }
 
 void Journal::remove() const {

@@ -14,12 +14,21 @@ public:
     /// Creates the file if there is none, and keeps other runs from it. Refuses a file that is no journal.
     explicit Journal(std::string path);
 
-    /// Nothing if the file is missing, empty or damaged. It alone never throws.
+    /// Nothing if the file is missing, empty or damaged. It never throws.
     static std::optional<uint64_t> seed_in(const std::string& path);
+
+    /// Whether the path names an ordinary file that begins as a journal does.
+    static bool is_at(const std::string& path);
+
+    /// What a journal holds, of whichever run it is, as the record of a run that may be incomplete.
+    static RunRecord read(const std::string& path);
+
+    /// Whether it holds results of a run that did not end. A damaged one counts as such.
+    static bool is_unfinished(const std::string& path);
 
     const std::string& path() const { return path_; }
 
-    /// Empties the journal for a run. `code` stands for the code under test, as far as that is known.
+    /// Empties the journal for a run. `code` stands for how its workers are started.
     void begin(const RunRecord& origin, const std::string& code);
 
     /// Gives `origin` the results that the journal holds and the time that they took, and goes on after
@@ -28,6 +37,9 @@ public:
 
     /// `seconds` count from the start of the run.
     void add(const CaseResult& result, double seconds);
+
+    /// Says that the run is complete.
+    void end(const RunRecord& run);
 
     void remove() const;
 
@@ -38,6 +50,7 @@ private:
 
     std::string path_;
     FileDescriptor file_;
+    size_t results_ = 0;
     std::chrono::steady_clock::time_point last_synced_;
 };
 

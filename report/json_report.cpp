@@ -10,6 +10,7 @@
 #include "assay/formats/text/text_file.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/runner/result_list.hpp"
+#include "assay/report/journal.hpp"
 #include "assay/report/json_parser.hpp"
 #include "assay/report/qualification/json.hpp"
 #include "assay/report/result_json.hpp"
@@ -96,6 +97,7 @@ void read_report(StoredRun& stored) {
         run.stop_reasons.emplace_back("its report says so");
     }
     refuse_repeats(run.results);
+    migrate_results(head, run);
     // Cases that were taken out of the file must not leave a driver qualified.
     if (run.qualification && run.identity.shard.count == 1 && run.results.size() < run.identity.cases) {
         run.not_run = run.identity.cases - run.results.size();
@@ -142,6 +144,9 @@ void write_json(std::ostream& out, const RunRecord& run, const Gate& gate) {
 }
 
 StoredRun read_json_report(const std::string& path) {
+    if (Journal::is_at(path)) {
+        return {path, Journal::read(path)};
+    }
     StoredRun stored{path};
     try {
         read_report(stored);

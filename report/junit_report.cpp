@@ -4,8 +4,10 @@
 
 #include <ostream>
 
+#include "assay/framework/core/text.hpp"
 #include "assay/report/case_text.hpp"
 #include "assay/report/html/markup.hpp"
+#include "assay/report/left_out.hpp"
 #include "assay/report/tally.hpp"
 #include "assay/report/text.hpp"
 
@@ -13,6 +15,9 @@ namespace assay::report {
 namespace {
 
 using html::escape;
+
+/// Every suite repeats the properties.
+constexpr size_t widest_property = 2000;
 
 struct Totals {
     size_t tests = 0;
@@ -58,6 +63,15 @@ void write_properties(std::ostream& out, const RunRecord& run, std::string_view 
     };
     out << "    <properties>\n";
     property("seed", std::to_string(run.seed));
+    if (const Shard& shard = run.identity.shard; shard.count > 1) {
+        property("shard", fmt::format("{}/{}", shard.index + 1, shard.count));
+    }
+    if (!run.identity.settings.empty()) {
+        property("settings", run.identity.settings);
+    }
+    if (!run.narrowed_by.empty()) {
+        property("narrowed_by", shorten(one_line(join(run.narrowed_by, " ")), widest_property));
+    }
     for (const DeviceRecord& device : run.devices) {
         if (device.backend == backend) {
             property("device", device.name);
@@ -113,6 +127,16 @@ void write_objection(std::ostream& out, const std::string& objection) {
         << "    </testcase>\n  </testsuite>\n";
 }
 
+void write_absence(std::ostream& out, const AbsentBackend& absent, const Gate& gate) {
+    const bool is_red = gate.fail_on_skip;
+    open_suite(out, absent.backend, {.tests = 1, .failures = is_red ? 1U : 0U, .skipped = is_red ? 0U : 1U});
+    out << fmt::format("    <testcase name=\"{0}\" classname=\"{0}\">\n", escape(absent.backend))
+        << fmt::format("      <{} message=\"{}: {}\"/>\n",
+                       is_red ? R"(failure type="not_installed")" : "skipped",
+                       escape(absence_text(absent, gate)), escape(absent.reason))
+        << "    </testcase>\n  </testsuite>\n";
+}
+
 }  // namespace
 
 void write_junit(std::ostream& out, const RunRecord& run, const Gate& gate) {
@@ -120,6 +144,8 @@ void write_junit(std::ostream& out, const RunRecord& run, const Gate& gate) {
     const std::optional<std::string> objection = objection_to(run);
 
     Totals all{.tests = objection ? 1U : 0U, .errors = objection ? 1U : 0U, .seconds = run.seconds};
+    all.tests += run.absent.size();
+    all.failures += gate.fail_on_skip ? run.absent.size() : 0;
     for (const Group& suite : suites) {
         const Totals totals = totals_of(suite, gate);
         all.tests += totals.tests;
@@ -135,6 +161,9 @@ void write_junit(std::ostream& out, const RunRecord& run, const Gate& gate) {
             write_case(out, *result, gate);
         }
         out << "  </testsuite>\n";
+    }
+    for (const AbsentBackend& absent : run.absent) {
+        write_absence(out, absent, gate);
     }
     if (objection) {
         write_objection(out, *objection);

@@ -5,6 +5,7 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/runner/result_list.hpp"
+#include "assay/report/left_out.hpp"
 #include "assay/report/origin.hpp"
 #include "assay/report/text.hpp"
 
@@ -121,7 +122,8 @@ StoredRun merge(std::vector<StoredRun> shards, bool mixed_devices,
     RunRecord whole{.seed = shards[0].run.seed,
                     .identity = shards[0].run.identity,
                     .known_hashes = shards[0].run.known_hashes,
-                    .qualification = shards[0].run.qualification};
+                    .qualification = shards[0].run.qualification,
+                    .narrowed_by = common_narrowing(shards[0].run)};
     whole.identity.shard = {};
     make_room(whole.results, whole.identity.cases);
     for (StoredRun& shard : shards) {
@@ -133,6 +135,7 @@ StoredRun merge(std::vector<StoredRun> shards, bool mixed_devices,
                             shard.path, *difference));
         }
         add_new(whole.devices, part.devices);
+        add_new(whole.absent, part.absent);
         add_new(whole.baselines, part.baselines);
         if (whole.qualification && part.qualification) {
             add_new(whole.qualification->restrictions, part.qualification->restrictions);

@@ -34,6 +34,9 @@ std::optional<std::string> difference_in_request(const RunRecord& other, const R
     if (theirs.settings != ours.settings) {
         return fmt::format("other settings: '{}', not '{}'", theirs.settings, ours.settings);
     }
+    if (theirs.subject != ours.subject) {
+        return "another model, or other weights or test data";
+    }
     if (theirs.selection != ours.selection) {
         return fmt::format("another selection: {}, not these {}", count_of(theirs.cases, "case"), ours.cases);
     }
@@ -50,6 +53,12 @@ std::optional<std::string> difference_in_devices(const RunRecord& other, const R
             if (theirs.backend == ours.backend && device_text(theirs) != device_text(ours)) {
                 return fmt::format("another device for {}: {}, not {}", ours.backend, device_text(theirs),
                                    device_text(ours));
+            }
+            if (theirs.backend == ours.backend && theirs.code != ours.code) {
+                return fmt::format("other code for {}: {}", ours.backend,
+                                   theirs.code.empty() || ours.code.empty()
+                                       ? "only one of the runs recorded what its worker had loaded"
+                                       : "the plug-in, the worker or a library that they load differs");
             }
         }
     }

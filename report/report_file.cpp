@@ -10,11 +10,15 @@
 #include <utility>
 
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/core/text.hpp"
+#include "assay/framework/runner/pattern.hpp"
 
 namespace assay::report {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr size_t bytes_with_signature = 64 << 10;
 
 /// These lead to an ordinary file when the shell has redirected them, and that file must not be replaced.
 bool names_a_descriptor(const std::string& path) {
@@ -40,7 +44,19 @@ int flush_to_disk(const fs::path& file) {
 
 }  // namespace
 
-ReportFile::ReportFile(std::string path) : path_(std::move(path)), target_(path_) {
+bool are_one_file(const std::string& first, const std::string& second) {
+    std::error_code error;
+    for (const std::string& path : {first, second}) {
+        const fs::file_type type = fs::status(path, error).type();
+        if (type != fs::file_type::regular && type != fs::file_type::not_found) {
+            return false;
+        }
+    }
+    const fs::path target = follow_links(first, error);
+    return !target.empty() && target == follow_links(second, error);
+}
+
+ReportFile::ReportFile(std::string path, const FileKind& kind) : path_(std::move(path)), target_(path_) {
     std::error_code error;
     const fs::file_status status = fs::status(target_, error);
     if (path_.empty() || (error && error != std::errc::no_such_file_or_directory)) {
@@ -58,6 +74,9 @@ ReportFile::ReportFile(std::string path) : path_(std::move(path)), target_(path_
         if (error) {
             fail(error.value());
         }
+        if (fs::exists(status)) {
+            require_kind(kind);
+        }
         fs::remove(create_temporary());
         old_permissions_ = status.permissions();
     }
@@ -66,6 +85,9 @@ ReportFile::ReportFile(std::string path) : path_(std::move(path)), target_(path_
 void ReportFile::write(const std::function<void(std::ostream&)>& content) const {
     if (is_stream_) {
         fill(target_, content);
+        // If the shell sent these to the same file, what they get next must come after the report.
+        lseek(STDOUT_FILENO, 0, SEEK_END);
+        lseek(STDERR_FILENO, 0, SEEK_END);
         return;
     }
     const fs::path temporary = create_temporary();
@@ -93,10 +115,18 @@ void ReportFile::remove_old() const {
     }
 }
 
-bool ReportFile::replaces(const std::string& path) const {
-    std::error_code error;
-    const bool is_loop = fs::status(path, error).type() == fs::file_type::none;
-    return !is_stream_ && !is_loop && target_ == follow_links(path, error);
+void ReportFile::require_kind(const FileKind& kind) const {
+    std::ifstream in(target_, std::ios::binary);
+    if (!in) {
+        fail(errno);
+    }
+    std::string start(bytes_with_signature, '\0');
+    start.resize(in.read(start.data(), std::ssize(start)).gcount());
+    if (!trim(start).empty() && !Pattern(std::string(kind.signature)).found_in(start)) {
+        throw InputError(
+            fmt::format("will not replace '{}', which is not {}. Name another file, or remove this one first",
+                        path_, kind.name));
+    }
 }
 
 fs::path ReportFile::create_temporary() const {

@@ -5,14 +5,19 @@
 #include <iosfwd>
 #include <string>
 
+#include "assay/report/file_kind.hpp"
+
 namespace assay::report {
+
+/// Whether two paths lead to one ordinary file, which need not exist yet.
+bool are_one_file(const std::string& first, const std::string& second);
 
 /// A file that is written at the end of long work, and known to be writable before it.
 class ReportFile {
 public:
-    /// Throws InputError, naming the file and the cause, if it could not be written. Changes and leaves
-    /// nothing.
-    explicit ReportFile(std::string path);
+    /// Throws InputError, naming the file and the cause, if it could not be written, or if it holds
+    /// something of another kind. Changes and leaves nothing.
+    ReportFile(std::string path, const FileKind& kind);
 
     /// Replaces the file in one step, so that a reader or a crash finds the old content or the new. A device
     /// or a pipe is written in place. Throws as the constructor does, and then the old file stays.
@@ -24,10 +29,9 @@ public:
 
     const std::string& path() const { return path_; }
     bool is_stream() const { return is_stream_; }
-    /// Whether writing would destroy that file.
-    bool replaces(const std::string& path) const;
 
 private:
+    void require_kind(const FileKind& kind) const;
     std::filesystem::path create_temporary() const;
     void fill(const std::filesystem::path& file, const std::function<void(std::ostream&)>& content) const;
     [[noreturn]] void fail(int error) const;

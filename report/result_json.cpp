@@ -7,6 +7,8 @@
 #include <limits>
 
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/runner/pattern.hpp"
+#include "assay/report/launcher_text.hpp"
 #include "assay/report/qualification/levels.hpp"
 #include "assay/report/text.hpp"
 
@@ -132,6 +134,12 @@ void read(const Json& json, DeviceRecord& device) {
     read_field(json, "name", device.name);
     read_field(json, "driver", device.driver);
     read_field(json, "profile", device.profile);
+    read_field(json, "code", device.code);
+}
+
+void read(const Json& json, AbsentBackend& absent) {
+    read_required(json, "backend", absent.backend);
+    read_field(json, "reason", absent.reason);
 }
 
 void read(const Json& json, Qualification& qualification) {
@@ -279,6 +287,9 @@ Json json_of(const CaseResult& result) {
     entry["backend"] = result.backend;
     entry["operator"] = result.op;
     entry["type"] = result.type;
+    if (!result.computes) {
+        entry["computes"] = false;
+    }
     entry["errors"] = result.errors;
     add_unless_empty(entry, "failure_kind", result.failure_kind);
     add_unless_empty(entry, "skip_reason", result.skip_reason);
@@ -295,7 +306,7 @@ Json json_of(const CaseResult& result) {
     add_driver_facts(entry, result);
     entry["seconds"] = storable(result.seconds);
     entry["measurements"] = measurements_json(result);
-    entry["rerun"] = result.rerun;
+    entry["rerun"] = without_launcher(result.rerun);
     return entry;
 }
 
@@ -309,6 +320,7 @@ CaseResult result_from(const std::string& name, const Json& object) {
     read_field(object, "backend", result.backend);
     read_field(object, "operator", result.op);
     read_field(object, "type", result.type);
+    read_field(object, "computes", result.computes);
     read_field(object, "errors", result.errors);
     read_field(object, "failure_kind", result.failure_kind);
     read_field(object, "skip_reason", result.skip_reason);
@@ -336,6 +348,8 @@ void add_origin(Json& object, const RunRecord& run) {
     object["selected"] = run.identity.cases;
     object["settings"] = run.identity.settings;
     object["configure_only"] = run.identity.configure_only;
+    object["subject"] = run.identity.subject;
+    object["needs_every_case"] = run.identity.needs_every_case;
     object["shard"]["number"] = run.identity.shard.index + 1;
     object["shard"]["count"] = run.identity.shard.count;
     Json& devices = object["devices"] = Json::array();
@@ -345,7 +359,13 @@ void add_origin(Json& object, const RunRecord& run) {
         entry["name"] = device.name;
         entry["driver"] = device.driver;
         entry["profile"] = device.profile;
+        entry["code"] = device.code;
     }
+    Json& absent = object["absent"] = Json::array();
+    for (const AbsentBackend& each : run.absent) {
+        absent.push_back({{"backend", each.backend}, {"reason", each.reason}});
+    }
+    object["narrowed_by"] = run.narrowed_by;
     if (run.qualification) {
         object["qualification"]["level"] = run.qualification->level;
         object["qualification"]["restrictions"] = run.qualification->restrictions;
@@ -359,9 +379,23 @@ void read_origin(const Json& object, RunRecord& run) {
     read_field(object, "selected", run.identity.cases);
     read_field(object, "settings", run.identity.settings);
     read_field(object, "configure_only", run.identity.configure_only);
+    read_field(object, "subject", run.identity.subject);
+    read_field(object, "needs_every_case", run.identity.needs_every_case);
     read_field(object, "shard", run.identity.shard);
     read_field(object, "devices", run.devices);
+    read_field(object, "absent", run.absent);
+    read_field(object, "narrowed_by", run.narrowed_by);
     read_field(object, "qualification", run.qualification);
+}
+
+void migrate_results(const Json& head, RunRecord& run) {
+    if (head.contains("narrowed_by")) {
+        return;
+    }
+    const Pattern only_asks(R"(\A[^@]*/(Refuse\w*|Configuration|Infer|Accept|Validate)(@|\z))");
+    for (CaseResult& result : run.results) {
+        result.computes = !only_asks.found_in(result.name);
+    }
 }
 
 }  // namespace assay::report

@@ -18,7 +18,7 @@ std::string dump(const Json& value);
 /// JSON has no infinity. The largest double still sorts and compares like one, where null would not.
 double storable(double value);
 
-/// Without its name. An infinity becomes the largest double, and NaN null.
+/// Without its name and its launcher. An infinity becomes the largest double, and NaN null.
 Json json_of(const CaseResult& result);
 
 /// Sets the fields that say which run this is: its seed, identity, devices and level.
@@ -28,6 +28,9 @@ void add_origin(Json& object, const RunRecord& run);
 
 CaseResult result_from(const std::string& name, const Json& object);
 void read_origin(const Json& object, RunRecord& run);
+
+/// Release 0.1 stored no "computes". If `head` is of that release, takes it from the names of its tests.
+void migrate_results(const Json& head, RunRecord& run);
 
 /// Leaves `value` as it is if the field is missing.
 template <class Value>

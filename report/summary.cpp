@@ -8,6 +8,7 @@
 
 #include "assay/framework/core/text.hpp"
 #include "assay/report/case_text.hpp"
+#include "assay/report/left_out.hpp"
 #include "assay/report/table.hpp"
 #include "assay/report/tally.hpp"
 
@@ -189,8 +190,12 @@ std::string verdict_text(const RunRecord& run, const Gate& gate, Painter paint) 
         run.results.empty() && !objection
             ? "this shard has no cases"
             : tally(run.results).text() + known_counts_text(run, gate) + " in " + duration_text(run.seconds);
-    return fmt::format("{}: {}, seed {}{}\n", verdict_label(gate.verdict(run), paint), counts, run.seed,
-                       objection ? "; " + one_line(*objection) : "");
+    std::vector<std::string> parts = left_out_of(run, gate);
+    if (objection) {
+        parts.insert(parts.begin(), one_line(*objection));
+    }
+    parts.insert(parts.begin(), fmt::format("{}, seed {}", counts, run.seed));
+    return fmt::format("{}: {}\n", verdict_label(gate.verdict(run), paint), join(parts, "; "));
 }
 
 }  // namespace assay::report

@@ -1,5 +1,7 @@
 #include "assay/report/verdict.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -29,6 +31,55 @@ std::string why_incomplete(const RunRecord& run) {
     const std::string left = run.not_run == 0 ? "" : ", with " + count_of(run.not_run, "case") + " not run";
     return "the run is incomplete" + left + (run.stop_reasons.empty() ? "" : ": ") +
            join(run.stop_reasons, "; ");
+}
+
+bool is_listed_skip(const CaseResult& result) {
+    return result.status == Status::skipped && result.expected && !deviates(result);
+}
+
+bool is_unlisted_skip(const CaseResult& result) {
+    return result.status == Status::skipped && !is_listed_skip(result);
+}
+
+/// A flake that never passed is excused, but proves nothing.
+bool is_proof(const CaseResult& result) {
+    return result.status == Status::passed ||
+           std::ranges::count(result.retries, Status::passed, &Retry::status) > 0 ||
+           (is_failure(result.status) && !deviates(result));
+}
+
+bool is_proof_or_red(const CaseResult& result) {
+    return is_proof(result) || (is_failure(result.status) && is_unexpected(result));
+}
+
+std::optional<std::string> why_none_is(bool (*is_enough)(const CaseResult&), const RunRecord& run) {
+    if (const size_t skips = std::ranges::count_if(run.results, is_unlisted_skip);
+        run.identity.needs_every_case && skips > 0) {
+        return fmt::format("{} of the model {} not checked, and --skips does not list {}",
+                           count_of(skips, "case"), skips == 1 ? "was" : "were", skips == 1 ? "it" : "them");
+    }
+    // Which cases a shard gets is chance, so it answers only for those that it is to run.
+    const bool is_shard = run.identity.shard.count > 1;
+    const auto counts = [&](const CaseResult& each) { return !is_shard || !is_listed_skip(each); };
+    const bool some_compute =
+        std::ranges::any_of(run.results, [&](const auto& each) { return each.computes && counts(each); });
+    Tally deciding;
+    for (const CaseResult& result : run.results) {
+        if (counts(result) && result.computes == some_compute) {
+            if (is_enough(result)) {
+                return std::nullopt;
+            }
+            deciding.add(result);
+        }
+    }
+    if (deciding.total() == 0) {
+        return is_shard ? std::nullopt : std::optional<std::string>("no case was selected");
+    }
+    if (tally(run.results)[Status::skipped] == run.results.size()) {
+        return "every case was skipped, so nothing was checked";
+    }
+    return fmt::format("no case {}passed ({}), so nothing was checked", some_compute ? "that computes " : "",
+                       deciding.text());
 }
 
 }  // namespace
@@ -69,23 +120,24 @@ Standing Gate::standing(const CaseResult& result) const {
     return result.expected->status == Status::failed ? Standing::now_crashes : Standing::ends_otherwise;
 }
 
+std::optional<std::string> why_unchecked(const RunRecord& run) {
+    return why_none_is(is_proof, run);
+}
+
 std::optional<std::string> objection_to(const RunRecord& run) {
     if (!run.complete()) {
         return why_incomplete(run);
     }
-    if (run.results.empty()) {
-        const bool is_one_shard = run.identity.shard.count > 1;
-        return is_one_shard ? std::nullopt : std::optional<std::string>("no case was selected");
-    }
-    if (tally(run.results)[Status::skipped] == run.results.size()) {
-        return "every case was skipped, so nothing was checked";
+    if (std::optional<std::string> reason = why_none_is(is_proof_or_red, run)) {
+        return reason;
     }
     const std::optional<Objection> objection = objection_to_qualification(run);
     return objection ? std::optional(objection->text) : std::nullopt;
 }
 
 Verdict Gate::verdict(const RunRecord& run) const {
-    if (std::any_of(run.results.begin(), run.results.end(), [&](const auto& each) { return is_red(each); })) {
+    if ((fail_on_skip && !run.absent.empty()) ||
+        std::ranges::any_of(run.results, [&](const CaseResult& each) { return is_red(each); })) {
         return Verdict::failed;
     }
     if (const std::optional<Objection> objection = objection_to_qualification(run)) {

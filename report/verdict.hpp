@@ -46,9 +46,13 @@ struct Gate {
     /// Whether this result fails the run.
     bool is_red(const CaseResult& result) const { return standing(result) < Standing::known_failure; }
 
-    /// A red case fails even an incomplete run.
+    /// A red case fails even an incomplete run, and so does an absent backend under `fail_on_skip`.
     Verdict verdict(const RunRecord& run) const;
 };
+
+/// Why the results prove nothing, if they do not. Where the selection holds cases that compute, one of those
+/// must have passed, or have failed as it is known to.
+std::optional<std::string> why_unchecked(const RunRecord& run);
 
 /// Why the run cannot pass however its cases went: it is incomplete, it checked nothing, or it is a
 /// qualification that falls short.

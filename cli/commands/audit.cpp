@@ -46,6 +46,7 @@ public:
                       [this](const std::string& text) { audit_.jobs = parse_whole(text, 1, most_jobs); });
         options.heading("Reports");
         options.value("--json-file", "FILE", "Write the JSON report", store(json_path_));
+        options.writes("the JSON report");
         options.flag("--details", "Print the share of cases that catch each fault of each operator",
                      details_);
         options.flag("--color-output",
@@ -55,7 +56,8 @@ public:
 
     report::Verdict run(const Invocation& invocation) override {
         const std::optional<report::ReportFile> json =
-            json_path_ ? std::optional(report::ReportFile(*json_path_)) : std::nullopt;
+            json_path_ ? std::optional(report::ReportFile(*json_path_, report::kinds::audit_json))
+                       : std::nullopt;
         if (json) {
             json->remove_old();
         }

@@ -42,7 +42,9 @@ class Compare : public Command {
 public:
     void declare(Options& options) override {
         options.positional("ACTUAL", "The .npy or PNG file to judge", store(actual_path_));
+        options.reads();
         options.positional("EXPECTED", "The .npy or PNG file with the right values", store(expected_path_));
+        options.reads();
         options.heading("Tolerance (an element passes if it meets any limit; with none, it must be equal)");
         const auto limit = [](double& target, double most) {
             return [&target, most](const std::string& text) { target = parse_decimal(text, 0, most); };
@@ -56,6 +58,7 @@ public:
                       limit(tolerance_.misses, 1));
         options.heading("Output");
         options.value("--json-file", "FILE", "Write the result as JSON too", store(json_path_));
+        options.writes("the JSON report");
     }
 
     Verdict run(const Invocation& /*invocation*/) override {
@@ -77,12 +80,7 @@ private:
         if (!json_path_) {
             return std::nullopt;
         }
-        for (const std::string& input : {actual_path_, expected_path_}) {
-            if (std::error_code ignored; std::filesystem::equivalent(input, *json_path_, ignored)) {
-                throw InputError("--json-file would replace " + input);
-            }
-        }
-        report::ReportFile file(*json_path_);
+        report::ReportFile file(*json_path_, report::kinds::compare_json);
         file.remove_old();
         return file;
     }

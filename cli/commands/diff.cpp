@@ -5,7 +5,6 @@
 #include "assay/cli/command.hpp"
 #include "assay/cli/environment.hpp"
 #include "assay/cli/selection_options.hpp"
-#include "assay/framework/core/error.hpp"
 #include "assay/report/json_report.hpp"
 #include "assay/report/report_file.hpp"
 
@@ -18,10 +17,13 @@ class Diff : public Command {
 public:
     void declare(Options& options) override {
         options.positional("OLD", "The JSON report to compare with", store(old_path_));
+        options.reads();
         options.positional("NEW", "The JSON report to judge", store(new_path_));
+        options.reads();
         declare_patterns(options, criteria_);
         options.flag("--all", "List every case that changed, not ten of each kind", all_);
         options.value("--json-file", "FILE", "Write every change as JSON", store(json_path_));
+        options.writes("the JSON report");
         options.flag("--color-output", "Default: on a terminal, unless NO_COLOR is set", color_);
     }
 
@@ -42,10 +44,7 @@ private:
         if (!json_path_) {
             return std::nullopt;
         }
-        report::ReportFile file(*json_path_);
-        if (file.replaces(old_path_) || file.replaces(new_path_)) {
-            throw InputError("--json-file '" + *json_path_ + "' would replace a report that is compared");
-        }
+        report::ReportFile file(*json_path_, report::kinds::diff_json);
         file.remove_old();
         return file;
     }
@@ -53,6 +52,7 @@ private:
     RunRecord selected_from(const std::string& path) const {
         RunRecord run = report::read_json_report(path).run;
         std::erase_if(run.results, [&](const CaseResult& each) { return !criteria_.matches(each.name); });
+        std::ranges::copy(criteria_.narrowed_by, std::back_inserter(run.narrowed_by));
         return run;
     }
 

@@ -55,7 +55,7 @@ public:
     Verdict run(const Invocation& invocation) override {
         program_ = invocation.program;
         known_.read();
-        outputs_.prepare(false, known_.files());
+        outputs_.prepare(false);
         RunOptions options = search_.run_options(backends_.in_process());
         options.known = &known_.known();
         options.stop_on_error = stop_on_error_;
@@ -192,7 +192,7 @@ private:
         for (size_t id = 0; id < results.size(); ++id) {
             results[id].id = id;
         }
-        record.devices = plan.devices;
+        plan.describe(record);
         record.seconds = seconds();
         record.identity = {version(), fmt::format("{:016x}", plan.selection.fingerprint()), results.size(),
                            "explore"};

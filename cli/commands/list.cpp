@@ -27,7 +27,11 @@ public:
             write_operators(std::cout, criteria_);
             return report::Verdict::passed;
         }
+        const size_t typed = criteria_.narrowed_by.size();
         follow_bazel(criteria_);
+        for (const std::string& variable : std::span(criteria_.narrowed_by).subspan(typed)) {
+            notify("the list is narrowed by " + variable);
+        }
         const Plan plan = make_plan(backends_, criteria_, Plan::Purpose::list);
         write_listing(std::cout, plan.selection, ids_ ? Listing::with_ids : Listing::names);
         return report::Verdict::passed;

@@ -9,7 +9,8 @@ class Merge : public StoredCommand {
 public:
     void declare(Options& options) override {
         options.positionals("FILE", "The JSON report of each shard", append(paths));
-        options.flag("--mixed-devices", "Take shards that ran on different devices or drivers",
+        options.reads();
+        options.flag("--mixed-devices", "Take shards that ran on different devices, drivers or libraries",
                      mixed_devices_);
         StoredCommand::declare(options);
     }
@@ -20,6 +21,8 @@ private:
         std::transform(paths.begin(), paths.end(), shards.begin(), report::read_json_report);
         return report::merge(std::move(shards), mixed_devices_, known().kinds());
     }
+
+    const report::FileKind& json_kind() const override { return report::kinds::merged_json; }
 
     bool mixed_devices_ = false;
 };

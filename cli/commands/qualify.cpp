@@ -1,9 +1,7 @@
 #include <fmt/core.h>
 
-#include "assay/cli/environment.hpp"
 #include "assay/cli/levels.hpp"
 #include "assay/cli/run_command.hpp"
-#include "assay/cli/shell.hpp"
 #include "assay/cli/values.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
@@ -11,8 +9,6 @@
 
 namespace assay::cli {
 namespace {
-
-constexpr std::array restricting_flags{"--filter", "--exclude", "--filter-id", "--case", "--cases"};
 
 class Qualify : public RunCommand {
 public:
@@ -25,12 +21,6 @@ public:
         Options of_run;
         RunCommand::declare(of_run);
         for (Option option : of_run.all()) {
-            if (std::ranges::count(restricting_flags, option.name) > 0) {
-                option.take = [this, flag = option.name, take = option.take](const std::string& text) {
-                    take(text);
-                    restrictions_.push_back(shell_command({flag, text}));
-                };
-            }
             if (option.name != "--mode" && option.name != "--replay") {
                 options.add(std::move(option));
             }
@@ -46,9 +36,6 @@ private:
 
     void narrow(Criteria& criteria, BackendOptions& backends) override {
         criteria.mode = level_modes[level_];
-        if (const std::string filter = environment("TESTBRIDGE_TEST_ONLY"); !filter.empty()) {
-            restrictions_.push_back("TESTBRIDGE_TEST_ONLY=" + shell_command({filter}));
-        }
         if (!backends.take_named()) {
             throw InputError(
                 "a qualification is of one device: choose --backend CL or --backend GLES, and --device NAME "
@@ -66,11 +53,10 @@ private:
     }
 
     std::optional<Qualification> qualification() const override {
-        return Qualification{std::string(report::levels[level_].name), restrictions_};
+        return Qualification{std::string(report::levels[level_].name)};
     }
 
     size_t level_ = 0;
-    std::vector<std::string> restrictions_;
 };
 
 const RegisterCommand<Qualify> registered({

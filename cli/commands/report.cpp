@@ -6,7 +6,8 @@ namespace {
 class Report : public StoredCommand {
 public:
     void declare(Options& options) override {
-        options.positional("FILE", "A JSON report", append(paths));
+        options.positional("FILE", "A JSON report, or a journal", append(paths));
+        options.reads();
         StoredCommand::declare(options);
     }
 

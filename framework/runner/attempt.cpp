@@ -1,5 +1,7 @@
 #include "assay/framework/runner/attempt.hpp"
 
+#include <cfenv>
+
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/core/out_of_memory.hpp"
 #include "assay/framework/runner/known_results.hpp"
@@ -10,6 +12,7 @@ CaseResult result_before_running(const Case& which, const std::string& backend, 
     const bool has_type = !which.test().body && which.row().find("type") != nullptr;
     CaseResult result{backend + "/" + which.name(), backend, which.test().fixture->op,
                       has_type ? to_string(which.type()) : ""};
+    result.computes = which.test().kind == Test::Kind::run || !which.test().has_operator();
     result.expected = which.test().expectation(which.row(), backend);
     std::optional<std::string> skip_reason =
         known != nullptr ? known->skip_reason(result.name) : std::nullopt;
@@ -27,6 +30,8 @@ void attempt(const Case& which, std::optional<PreparedCase>& prepared, std::uniq
              const Profile& profile, const RunOptions& options, CaseResult& result, Evidence* evidence) {
     using Seconds = std::chrono::duration<double>;
     const auto start = std::chrono::steady_clock::now();
+    // A search has no jobs that would see to this.
+    std::fesetenv(FE_DFL_ENV);
     bool is_sound = false;
     try {
         device->begin_case(Seconds(options.timeout_seconds));
@@ -39,6 +44,9 @@ void attempt(const Case& which, std::optional<PreparedCase>& prepared, std::uniq
         result.status = lost.timed_out ? Status::timed_out : Status::crashed;
         result.failure_kind = lost.timed_out ? "timed out" : "crashed";
         result.errors.emplace_back(lost.what());
+    } catch (const DeviceUnavailable&) {
+        device.reset();
+        throw;
     } catch (const std::bad_alloc&) {
         prepared.reset();
         device.reset();

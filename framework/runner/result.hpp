@@ -111,6 +111,8 @@ struct CaseResult {
     std::optional<ErrorCurve> curve;
     /// That of `--filter-id`. Reports are in its order.
     uint64_t id = 0;
+    /// False for a case that only asks the backend about a call: to refuse it, accept it or infer its shapes.
+    bool computes = true;
 };
 
 /// Whether a case ended otherwise than it usually does. Unless another ending is expected, a skip is as good
@@ -135,8 +137,18 @@ struct DeviceRecord {
     std::string name;
     std::string driver;
     std::string profile;
+    /// See DeviceInfo::code. Empty where it is not known.
+    std::string code;
 
     bool operator==(const DeviceRecord&) const = default;
+};
+
+/// A backend that the run would have used if it were installed.
+struct AbsentBackend {
+    std::string backend;
+    std::string reason;
+
+    bool operator==(const AbsentBackend&) const = default;
 };
 
 /// What was asked of a run. With the seed and the devices, it says whether results belong together.
@@ -151,6 +163,10 @@ struct RunIdentity {
     Shard shard;
     /// No operator ran, so a pass proves little.
     bool configure_only = false;
+    /// A hash of the files that the cases were made from, such as a model.
+    std::string subject;
+    /// The cases are the parts of one thing, so a skip that nobody listed leaves the run without a verdict.
+    bool needs_every_case = false;
 };
 
 /// What makes a run a qualification.
@@ -179,6 +195,9 @@ struct RunRecord {
     /// anything.
     std::map<std::string, std::string> known_hashes;
     std::optional<Qualification> qualification;
+    /// The options and variables that left cases out, as they were typed. The shard is in `identity`.
+    std::vector<std::string> narrowed_by;
+    std::vector<AbsentBackend> absent;
 
     bool complete() const { return not_run == 0 && stop_reasons.empty(); }
 };

@@ -28,6 +28,8 @@ struct Criteria {
     std::map<std::string, std::string> backend_places;
     /// Leaves out the tests of every other kind.
     std::optional<Test::Kind> kind;
+    /// See RunRecord::narrowed_by.
+    std::vector<std::string> narrowed_by;
 
     /// Whether the patterns let the name through.
     bool matches(const std::string& name) const;

@@ -38,7 +38,7 @@ std::vector<std::string> shell_words(std::string_view command) {
         }
     }
     if (quote != 0) {
-        throw InputError(std::string("the quote ") + quote + " is not closed in: " + std::string(command));
+        throw InputError(std::string("the quote ") + quote + " of the launcher is not closed");
     }
     return words;
 }

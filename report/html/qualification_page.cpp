@@ -24,8 +24,8 @@ constexpr const char* findings_key =
     "Cases that break one rule in one way are one finding, and its worst case stands for it. A program "
     "needs only a C compiler and the vendor's API; its first comment says how to build it.";
 constexpr const char* cautions_key =
-    "The specification allows these, so they are no failures. A kernel that meets one still gives wrong "
-    "results.";
+    "These are no failures: the specification allows them, or the Khronos test suite accepts them. A kernel "
+    "that meets one may still give wrong results.";
 constexpr const char* plot_key =
     "Error in ULP over the first argument, with the same width for each power of two. The line is the "
     "limit. A bar is the error that came nearest to it at any vector width, and is red beyond it. Where the "
@@ -53,7 +53,7 @@ Html label(Tone tone, std::string_view text) {
 }
 
 Html overview(const RunRecord& run, const Outcome& outcome) {
-    constexpr std::array tones{Tone::good, Tone::bad, Tone::known};
+    constexpr std::array tones{Tone::good, Tone::bad, Tone::known, Tone::known};
     Html particulars;
     for (const auto& [name, value] : particulars_of(run)) {
         particulars += field(name, value);

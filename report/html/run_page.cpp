@@ -8,6 +8,7 @@
 #include "assay/report/html/findings.hpp"
 #include "assay/report/html/matrix.hpp"
 #include "assay/report/html/qualification_page.hpp"
+#include "assay/report/left_out.hpp"
 #include "assay/report/summary.hpp"
 #include "assay/report/text.hpp"
 
@@ -30,9 +31,6 @@ Standings standings_of(const RunRecord& run, const Gate& gate) {
 std::string circumstances_of(const RunRecord& run, const Gate& gate) {
     const RunIdentity& identity = run.identity;
     std::vector<std::string> parts{fmt::format("Seed {}", run.seed), duration_text(run.seconds)};
-    if (identity.shard.count > 1) {
-        parts.push_back(fmt::format("shard {} of {}", identity.shard.index + 1, identity.shard.count));
-    }
     parts.push_back(identity.settings);
     parts.emplace_back(gate.fail_on_skip ? "--fail-on-skip" : "");
     parts.push_back(run.baselines.empty() ? "" : "baseline " + join(run.baselines, ", "));
@@ -45,6 +43,9 @@ Html overview(const RunRecord& run, const Gate& gate, const Standings& standings
     Html text = element("p", {{"class", "lead"}}, tally(run.results).text());
     if (const std::optional<std::string> objection = objection_to(run)) {
         text += element("p", element("strong", "Cannot pass: ") + *objection);
+    }
+    if (const std::vector<std::string> left_out = left_out_of(run, gate); !left_out.empty()) {
+        text += element("p", element("strong", "Left out: ") + join(left_out, "; "));
     }
     Html headings;
     for (const auto& [standing, count] : standings) {

@@ -22,7 +22,7 @@ bool is_caution(const CaseResult& result) {
 
 std::string kind_of(const CaseResult& result) {
     if (is_caution(result)) {
-        return "allowed, but a risk";
+        return "no defect, but a risk";
     }
     if (!is_failure(result.status)) {
         return "failed on a retry";

@@ -31,17 +31,36 @@ bool is_in_baseline(const CaseResult& result) {
     return result.expected && result.expected->source == Expectation::Source::baseline && !deviates(result);
 }
 
-/// A device that runs no kernel still passes the cases that only validate a call. One that computes rounds.
-bool operators_ran(const RunRecord& run) {
-    return count(run, [](const CaseResult& each) {
-               return !is_driver_case(each) && each.status != Status::skipped && each.worst_error > 0;
-           }) > 0;
+/// The operators that have cases which compute, and those of them that had every such case skipped.
+struct Operators {
+    size_t count = 0;
+    std::vector<Group> missing;
+};
+
+Operators operators_of(const RunRecord& run) {
+    std::vector<Group> groups = group_by(run.results, [](const CaseResult& each) {
+        return each.computes && !is_driver_case(each) ? each.op : Key();
+    });
+    const size_t count = groups.size();
+    std::erase_if(groups, [](const Group& each) { return each.tally[Status::skipped] < each.tally.total(); });
+    return {count, std::move(groups)};
 }
 
-/// What keeps a whole run from proving anything, if something does.
+/// What keeps a whole run from qualifying a device that failed nothing, if something does.
 std::optional<std::string> what_never_ran(const RunRecord& run) {
-    if (!operators_ran(run)) {
+    const auto [operators, missing] = operators_of(run);
+    if (missing.size() == operators) {
         return "no operator ran on the device";
+    }
+    if (!missing.empty()) {
+        std::vector<std::string> names;
+        for (size_t i = 0; i < std::min(missing.size(), most_operators_named); ++i) {
+            names.push_back(missing[i].key);
+        }
+        const size_t others = missing.size() - names.size();
+        return fmt::format("{} of {} did not run on the device: {}{}", missing.size(),
+                           count_of(operators, "operator"), join(names, ", "),
+                           others > 0 ? fmt::format(" and {} more", others) : "");
     }
     const size_t skipped = count(
         run, [](const CaseResult& each) { return is_driver_case(each) && each.status == Status::skipped; });
@@ -123,11 +142,11 @@ Outcome outcome_of(const RunRecord& run) {
         return {Kind::failed, failures_text(run, failures)};
     }
     if (const std::optional<std::string> objection = objection_to(run)) {
-        return {Kind::undecided, "No case failed, but " + *objection + "."};
+        return {Kind::incomplete, "No case failed, but " + *objection + "."};
     }
     if (const std::vector<std::string> restrictions = restrictions_of(run); !restrictions.empty()) {
-        return {Kind::undecided, "The run passed, but qualifies nothing, since it was restricted by " +
-                                     join(restrictions, ", ") + "."};
+        return {Kind::restricted, "The run passed, but qualifies nothing, since it was restricted by " +
+                                      join(restrictions, ", ") + "."};
     }
     const Tally counts = tally(run.results);
     const size_t cautions = cautions_of(run).size();
@@ -150,6 +169,9 @@ std::vector<Gap> gaps_of(const RunRecord& run) {
              run.not_run});
     } else if (restrictions.empty() && count(run, is_driver_case) == 0) {
         gaps.push_back({"not_run", "Not run: the driver suites, which are for CL and GLES only"});
+    }
+    for (const Group& missing : operators_of(run).missing) {
+        gaps.push_back({"operator", "Never ran: " + missing.key, missing.members.size()});
     }
     add_known(gaps, run);
     add_skips(gaps, run);
@@ -176,8 +198,9 @@ std::optional<Objection> objection_to_qualification(const RunRecord& run) {
             fmt::format("only a baseline excuses a failure in a qualification, and {} in none",
                         excused_otherwise == 1 ? "1 is" : fmt::format("{} are", excused_otherwise))};
     }
-    const std::optional<std::string> absent = count(run, has_failed) == 0 ? what_never_ran(run) : Key();
-    return absent ? std::optional(Objection{Verdict::none, *absent}) : std::nullopt;
+    const std::optional<std::string> absent = what_never_ran(run);
+    return absent ? std::optional(Objection{Verdict::none, "the qualification is incomplete: " + *absent})
+                  : std::nullopt;
 }
 
 }  // namespace assay::report

@@ -15,23 +15,25 @@ bool is_driver_case(const CaseResult& result);
 bool has_failed(const CaseResult& result);
 
 struct Outcome {
-    /// A run without a failure that proves too little is `undecided`.
-    enum class Kind { qualified, failed, undecided };
+    /// A run without a failure is `incomplete` if something did not run, and else `restricted` if the user
+    /// left something out.
+    enum class Kind { qualified, failed, incomplete, restricted };
 
     Kind kind;
     /// One sentence.
     std::string reason;
 
     bool is_qualified() const { return kind == Kind::qualified; }
-    /// "QUALIFIED" or "NOT QUALIFIED".
-    std::string_view label() const { return is_qualified() ? "QUALIFIED" : "NOT QUALIFIED"; }
+    std::string_view label() const {
+        return is_qualified() ? "QUALIFIED" : kind == Kind::incomplete ? "INCOMPLETE" : "NOT QUALIFIED";
+    }
 };
 
 Outcome outcome_of(const RunRecord& run);
 
 /// Something that a run says nothing about.
 struct Gap {
-    /// "restriction", "not_run", "known", "skips" or "level".
+    /// "restriction", "not_run", "operator", "known", "skips" or "level".
     std::string_view kind;
     std::string text;
     /// 0 where they are not counted.
@@ -46,8 +48,8 @@ struct Objection {
     std::string text;
 };
 
-/// An unrestricted run passes only if it qualifies, or if baselines list all its failures. Nothing for a run
-/// that is no qualification.
+/// An unrestricted run passes only if it qualifies, or would but for failures that baselines list. Nothing
+/// for a run that is no qualification.
 std::optional<Objection> objection_to_qualification(const RunRecord& run);
 
 }  // namespace assay::report

@@ -115,7 +115,7 @@ std::string qualification_text(const RunRecord& run, bool rerun_commands, Painte
 }
 
 std::string outcome_text(const RunRecord& run, Painter paint) {
-    constexpr std::array colors{Color::green, Color::red, Color::yellow};
+    constexpr std::array colors{Color::green, Color::red, Color::yellow, Color::yellow};
     const Outcome outcome = outcome_of(run);
     return fmt::format("{}: {}\n{}\n", paint(colors[static_cast<size_t>(outcome.kind)], outcome.label()),
                        one_line(outcome.reason), not_conformance);

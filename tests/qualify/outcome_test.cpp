@@ -28,7 +28,10 @@ void expect_outcome(const RunRecord& run, bool qualified, Verdict verdict, const
     const test::JunitDocument junit(written(write_junit, run, Gate()));
     EXPECT_EQ(junit("count(//failure | //error)") == "0", verdict == Verdict::passed);
     const std::string log = written(write_log, run, Gate(), LogStyle());
-    EXPECT_THAT(log, HasSubstr(qualified ? "\nQUALIFIED: " : "\nNOT QUALIFIED: "));
+    const bool is_incomplete = objection_to(run) && !std::ranges::any_of(run.results, has_failed);
+    EXPECT_THAT(log, HasSubstr(qualified       ? "\nQUALIFIED: "
+                               : is_incomplete ? "\nINCOMPLETE: "
+                                               : "\nNOT QUALIFIED: "));
     EXPECT_THAT(log, HasSubstr("not Khronos conformance"));
 }
 
@@ -47,7 +50,7 @@ TEST(Outcome, ACautionIsShownButDoesNotDisqualify) {
     EXPECT_THAT(
         written(write_log, run, Gate(), LogStyle()),
         HasSubstr(
-            "Cautions\n 1. Execution/LongLoop: allowed, but a risk (1 case)\n    the loops ended early"));
+            "Cautions\n 1. Execution/LongLoop: no defect, but a risk (1 case)\n    the loops ended early"));
     EXPECT_EQ(test::JsonDocument(written(write_json, run, Gate()))["qualification"]["cautions"].size(), 1U);
 }
 

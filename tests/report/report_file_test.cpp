@@ -22,13 +22,13 @@ TEST(ReportFile, RefusesAtOnceWhatItCouldNotWrite) {
     ASSERT_EQ(symlink("loop", (folder / "loop").c_str()), 0);
     for (const std::string& path : {folder / "missing/r.json", folder / ".", folder / "new/", folder / "loop",
                                     folder.write("file", "") + "/r.json", folder / std::string(300, 'x')}) {
-        EXPECT_THAT([&] { return ReportFile(path); }, ThrowsMessage<InputError>(HasSubstr(path)));
+        EXPECT_THAT([&] { return ReportFile(path, kinds::log); }, ThrowsMessage<InputError>(HasSubstr(path)));
     }
 }
 
 TEST(ReportFile, ShowsTheOldContentUntilTheNewIsWhole) {
     const test::ScratchFolder folder;
-    const ReportFile file(folder.write("r.json", "old"));
+    const ReportFile file(folder.write("r.json", "old"), kinds::baseline);
     EXPECT_THAT(folder.names(), ElementsAre("r.json"));
     file.write([&](std::ostream& out) {
         out << "new" << std::flush;
@@ -40,7 +40,7 @@ TEST(ReportFile, ShowsTheOldContentUntilTheNewIsWhole) {
 
 TEST(ReportFile, KeepsTheOldContentIfWritingFails) {
     const test::ScratchFolder folder;
-    const ReportFile file(folder.write("r.json", "old"));
+    const ReportFile file(folder.write("r.json", "old"), kinds::baseline);
     EXPECT_THROW(file.write([](std::ostream& out) { out.setstate(std::ios::badbit); }), InputError);
     EXPECT_EQ(folder.read("r.json"), "old");
     EXPECT_THAT(folder.names(), ElementsAre("r.json"));
@@ -49,9 +49,9 @@ TEST(ReportFile, KeepsTheOldContentIfWritingFails) {
 TEST(ReportFile, WritesThroughALink) {
     const test::ScratchFolder folder;
     ASSERT_EQ(symlink("target", (folder / "link").c_str()), 0);
-    const ReportFile file(folder / "link");
-    EXPECT_TRUE(file.replaces(folder / "./target"));
-    EXPECT_FALSE(file.replaces(folder / "other"));
+    const ReportFile file(folder / "link", kinds::baseline);
+    EXPECT_TRUE(are_one_file(file.path(), folder / "./target"));
+    EXPECT_FALSE(are_one_file(file.path(), folder / "other"));
     file.write(write_new);
     EXPECT_EQ(folder.read("target"), "new");
 }
@@ -59,7 +59,7 @@ TEST(ReportFile, WritesThroughALink) {
 TEST(ReportFile, WritesAPipeInPlace) {
     int ends[2];
     ASSERT_EQ(pipe(ends), 0);
-    ReportFile("/dev/fd/" + std::to_string(ends[1])).write(write_new);
+    ReportFile("/dev/fd/" + std::to_string(ends[1]), kinds::log).write(write_new);
     close(ends[1]);
     std::string content(3, ' ');
     EXPECT_EQ(read(ends[0], content.data(), content.size()), 3);
