@@ -29,9 +29,13 @@ public:
         for (cl_uint position = 0; position < launch.argument_count; ++position) {
             check(set_argument(kernel, position, launch.arguments[position]), "clSetKernelArg");
         }
-        check_local_memory(kernel);
-        events_.push_back(
-            context_.launch(kernel, std::to_array(launch.global_size), std::to_array(launch.local_size)));
+        try {
+            events_.push_back(
+                context_.launch(kernel, std::to_array(launch.global_size), std::to_array(launch.local_size)));
+        } catch (const std::runtime_error&) {
+            check_local_memory(kernel);
+            throw;
+        }
     }
 
     void finish(const gpu::Script& script) const {
@@ -44,7 +48,8 @@ public:
     }
 
 private:
-    /// A driver may add some of its own to what a kernel declares.
+    /// A driver may add some of its own to what a kernel declares. Only a refusal is a reason to ask: rusticl
+    /// 22.3 states twice what it needs, and runs the kernel.
     void check_local_memory(cl_kernel kernel) const {
         const auto needed =
             query<cl_ulong>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, kernel, context_.device(),

@@ -159,6 +159,8 @@ TEST(Refusals, ADriverMayRunOutOfMemory) {
 TEST(Refusals, ADriverMayKeepLocalMemoryForItself) {
     expect_skipped("CL/Driver/Claims/LocalMemory@as=argument", {"ASSAY_TEST_LIMIT=0x11b2=4000000000"},
                    "needs 4000000000 bytes of local memory");
+    const Words refusing = tampering("", "") + Words{"ASSAY_TEST_LIMIT=0x11b2=16"};
+    EXPECT_EQ(DriverCase("CL/Driver/Claims/LocalMemory@as=argument", refusing).status(), "failed");
 }
 
 TEST(Refusals, OnlyTheEmbeddedProfileMayLackAtomics) {

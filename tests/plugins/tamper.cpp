@@ -6,6 +6,7 @@
 // every OpenCL device claims the embedded profile. ASSAY_TEST_LIMIT=0x1005=64 gives the query of that number
 // another answer. A kernel's limit on its groups is enforced, and so is GL_BUFFER_DATA_SIZE as a least size.
 // ASSAY_TEST_UNLISTED names an OpenCL extension to hide, and ASSAY_TEST_MEMORY the largest buffer that fits.
+// With another answer for CL_KERNEL_LOCAL_MEM_SIZE, no launch finds its resources.
 #include <dlfcn.h>
 
 #include <cstdint>
@@ -29,6 +30,7 @@ std::string tampered(std::string source) {
 }
 
 constexpr uint32_t kernel_group_size = 0x11b0;
+constexpr uint32_t kernel_local_memory = 0x11b2;
 constexpr uint32_t buffer_data_size = 0x9303;
 
 std::optional<uint64_t> limit_of(uint32_t query) {
@@ -122,6 +124,10 @@ extern "C" __attribute__((visibility("default"))) int32_t clEnqueueNDRangeKernel
     constexpr int32_t invalid_work_group_size = -54;
     if (const auto most = limit_of(kernel_group_size); most && local != nullptr && local[0] > *most) {
         return invalid_work_group_size;
+    }
+    constexpr int32_t out_of_resources = -5;
+    if (limit_of(kernel_local_memory)) {
+        return out_of_resources;
     }
     static auto* const enqueue =
         real<decltype(clEnqueueNDRangeKernel)>("libOpenCL.so.1", "clEnqueueNDRangeKernel");
