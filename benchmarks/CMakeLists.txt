@@ -13,7 +13,7 @@ set_target_properties(host_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAK
 target_link_libraries(host_benchmarks PRIVATE assay_suites benchmark::benchmark_main)
 
 if(TARGET assay_plugin_cl)
-    assay_plugin(device_copy device_copy.cpp ../backends/cl/api.cpp ../backends/cl/devices.cpp)
+    assay_plugin(device_copy device_copy.cpp ../backends/cl/api.cpp ../backends/cl/devices.cpp ../backends/cl/drivers.cpp)
     set_target_properties(assay_plugin_device_copy PROPERTIES
         EXCLUDE_FROM_ALL ON LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(assay_plugin_device_copy PRIVATE assay_adapters_common ${ASSAY_OPENCL_LIBRARY})

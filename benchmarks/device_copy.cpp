@@ -56,7 +56,7 @@ class Device {
 public:
     Device(const assay_options& options, assay_device_info& info) {
         const Devices devices = find_devices();
-        const size_t chosen = gpu::choose_device(devices.candidates, options.device, "no OpenCL device");
+        const size_t chosen = devices.choose(options.device);
         const Place& place = devices.places[chosen];
         context_ = create<ContextHandle>("clCreateContext", clCreateContext, nullptr, 1U, &place.device,
                                          nullptr, nullptr);

@@ -10,10 +10,14 @@ struct Place {
     cl_device_id device = nullptr;
 };
 
-/// The usable devices of all platforms. The two lists are in one order.
+/// The usable devices of all platforms. The first two lists are in one order.
 struct Devices {
     std::vector<gpu::Candidate> candidates;
     std::vector<Place> places;
+    std::vector<gpu::Dropout> dropouts;
+
+    /// As gpu::choose_device.
+    size_t choose(std::string_view wanted) const;
 };
 
 Devices find_devices();

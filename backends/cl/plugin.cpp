@@ -8,10 +8,7 @@ class Device : public gpu::Device {
 public:
     Device(const assay_options& options, assay_device_info& info) {
         const Devices devices = find_devices();
-        const size_t chosen = gpu::choose_device(devices.candidates, options.device,
-                                                 "no OpenCL device: install the GPU's driver, or "
-                                                 "pocl-opencl-icd to run on the CPU (PoCL also needs a "
-                                                 "cache folder that it can write, POCL_CACHE_DIR)");
+        const size_t chosen = devices.choose(options.device);
         place_ = devices.places[chosen];
         context_ = std::make_unique<Context>(place_);
         describe(info, devices.candidates[chosen].name, driver_of(place_), profile_of(place_.device).c_str(),

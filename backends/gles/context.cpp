@@ -3,6 +3,7 @@
 #include <EGL/eglext.h>
 
 #include "assay/backends/gles/buffer.hpp"
+#include "assay/backends/gles/drivers.hpp"
 
 namespace assay::backends::gles {
 namespace {
@@ -29,7 +30,23 @@ Function client_function(const char* extension, const char* name) {
     return listed ? reinterpret_cast<Function>(eglGetProcAddress(name)) : nullptr;
 }
 
-std::vector<EGLDisplay> device_displays() {
+struct Display {
+    EGLDisplay handle = EGL_NO_DISPLAY;
+    /// The file of its GPU, if EGL names one.
+    std::string node;
+};
+
+std::string node_of(EGLDeviceEXT device) {
+    const auto query =
+        reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
+    const char* extensions = query != nullptr ? query(device, EGL_EXTENSIONS) : nullptr;
+    const char* node = extensions != nullptr && lists(extensions, "EGL_EXT_device_drm")
+                           ? query(device, EGL_DRM_DEVICE_FILE_EXT)
+                           : nullptr;
+    return node != nullptr ? node : "";
+}
+
+std::vector<Display> device_displays() {
     const auto query =
         client_function<PFNEGLQUERYDEVICESEXTPROC>("EGL_EXT_platform_device", "eglQueryDevicesEXT");
     const auto open = client_function<PFNEGLGETPLATFORMDISPLAYEXTPROC>("EGL_EXT_platform_device",
@@ -40,9 +57,10 @@ std::vector<EGLDisplay> device_displays() {
     }
     std::vector<EGLDeviceEXT> devices(count);
     check_egl(query(count, devices.data(), &count) == EGL_TRUE, "eglQueryDevicesEXT");
-    std::vector<EGLDisplay> displays(count);
-    std::transform(devices.begin(), devices.begin() + count, displays.begin(),
-                   [&](EGLDeviceEXT device) { return open(EGL_PLATFORM_DEVICE_EXT, device, nullptr); });
+    std::vector<Display> displays(count);
+    std::transform(devices.begin(), devices.begin() + count, displays.begin(), [&](EGLDeviceEXT device) {
+        return Display{open(EGL_PLATFORM_DEVICE_EXT, device, nullptr), node_of(device)};
+    });
     return displays;
 }
 
@@ -55,13 +73,17 @@ EGLDisplay sole_display() {
 }
 
 /// Only a context knows the name of its device.
-void probe(EGLDisplay display, Devices& devices) {
+void probe(const Display& display, Devices& devices) {
+    const std::string subject = display.node.empty() ? "a display of EGL" : "the GPU at " + display.node;
     try {
-        const Context context(display);
+        const Context context(display.handle);
         devices.candidates.emplace_back(text(GL_RENDERER), gpu::Candidate::gpu);
-        devices.displays.push_back(display);
+        devices.displays.push_back(display.handle);
+        if (!display.node.empty() && devices.candidates.back().is_software()) {
+            devices.dropouts.push_back({subject + " gives only a software renderer"});
+        }
     } catch (const std::runtime_error& error) {
-        devices.refusal = error.what();
+        devices.dropouts.push_back({subject + " refuses GLES 3.1: " + error.what()});
     }
 }
 
@@ -111,12 +133,14 @@ bool Context::try_make_current() const noexcept {
 const Devices& find_devices() {
     static const Devices all = [] {
         Devices devices;
-        for (EGLDisplay display : device_displays()) {
+        for (const Display& display : device_displays()) {
             probe(display, devices);
         }
-        if (devices.displays.empty()) {
-            probe(sole_display(), devices);
+        if (EGLDisplay sole = devices.displays.empty() ? sole_display() : EGL_NO_DISPLAY;
+            sole != EGL_NO_DISPLAY) {
+            probe({sole}, devices);
         }
+        std::ranges::copy(drivers_without(devices.candidates), std::back_inserter(devices.dropouts));
         return devices;
     }();
     return all;

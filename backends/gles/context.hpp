@@ -25,12 +25,11 @@ private:
     EGLContext context_ = EGL_NO_CONTEXT;
 };
 
-/// The devices that give a Context. The two lists are in one order.
+/// The devices that give a Context. The first two lists are in one order.
 struct Devices {
     std::vector<gpu::Candidate> candidates;
     std::vector<EGLDisplay> displays;
-    /// Why the last of the others does not.
-    std::string refusal;
+    std::vector<gpu::Dropout> dropouts;
 };
 
 const Devices& find_devices();

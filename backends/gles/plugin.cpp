@@ -7,10 +7,10 @@ class Device : public gpu::Device {
 public:
     Device(const assay_options& options, assay_device_info& info) {
         const Devices& devices = find_devices();
-        const size_t chosen = gpu::choose_device(
-            devices.candidates, options.device,
-            "no GLES 3.1 device (" + devices.refusal +
-                "): install the GPU's driver, or libegl-mesa0 and libgl1-mesa-dri to run on the CPU");
+        const size_t chosen = gpu::choose_device(devices.candidates, options.device,
+                                                 "no GLES 3.1 device: install the GPU's driver, or "
+                                                 "libegl-mesa0 and libgl1-mesa-dri to run on the CPU",
+                                                 devices.dropouts);
         session_ = std::make_unique<Session>(devices.displays[chosen]);
         describe(info, text(GL_RENDERER), text(GL_VERSION), "gles", session_->limits());
     }

@@ -42,9 +42,17 @@ Candidate::Candidate(std::string device_name, Kind claimed) : name(std::move(dev
 }
 
 size_t choose_device(const std::vector<Candidate>& candidates, std::string_view wanted,
-                     const std::string& advice) {
-    if (candidates.empty()) {
+                     const std::string& advice, const std::vector<Dropout>& dropouts) {
+    std::string reasons;
+    for (const Dropout& dropout : dropouts) {
+        reasons += (reasons.empty() ? "" : "; ") + dropout.reason;
+    }
+    if (candidates.empty() && dropouts.empty()) {
         throw plugin::Unsupported(advice);
+    }
+    if (candidates.empty()) {
+        const size_t colon = std::min(advice.find(':'), advice.size());
+        throw std::runtime_error(advice.substr(0, colon) + " (" + reasons + ")" + advice.substr(colon));
     }
     std::optional<size_t> best;
     std::string found;
@@ -56,7 +64,12 @@ size_t choose_device(const std::vector<Candidate>& candidates, std::string_view 
         found += (position == 0 ? "" : "; ") + std::to_string(position) + ": " + candidate.name;
     }
     if (!best) {
-        throw plugin::Unsupported("no device matches \"" + std::string(wanted) + "\" among " + found);
+        throw std::runtime_error("no device matches \"" + std::string(wanted) + "\" among " + found +
+                                 (reasons.empty() ? "" : ". Also, " + reasons));
+    }
+    if (wanted.empty() && !dropouts.empty() &&
+        (candidates[*best].is_software() || std::ranges::any_of(dropouts, &Dropout::is_broken))) {
+        throw std::runtime_error(reasons + ". Repair or remove that, or choose with --device among " + found);
     }
     return *best;
 }

@@ -1,6 +1,7 @@
 // What the devices of both APIs have in common.
 #pragma once
 
+#include "assay/backends/gpu/installed_drivers.hpp"
 #include "assay/backends/gpu/job.hpp"
 
 namespace assay::backends::gpu {
@@ -14,13 +15,16 @@ struct Candidate {
 
     /// Mesa's software drivers are known by their names, since they may claim to be GPUs.
     Candidate(std::string device_name, Kind claimed);
+
+    bool is_software() const { return kind >= cpu; }
 };
 
 /// The position of the device that `wanted` asks for: digits are an index, and other text is a part of a
-/// name in any letter case. Of several that match, the first of the best kind wins. If there is no device at
-/// all, plugin::Unsupported says `advice`.
+/// name in any letter case. Of several that match, the first of the best kind wins. If there is no device
+/// and no dropout, plugin::Unsupported says `advice`. Unless a device is asked for, it is an error if a
+/// dropout is broken, or if the choice would fall from one to a software device.
 size_t choose_device(const std::vector<Candidate>& candidates, std::string_view wanted,
-                     const std::string& advice);
+                     const std::string& advice, const std::vector<Dropout>& dropouts = {});
 
 std::vector<std::string> names_of(const std::vector<Candidate>& candidates);
 

@@ -25,7 +25,7 @@ void check_choice(const std::string& wanted) {
     const std::string name = device_name();
     const bool is_index = !wanted.empty() && wanted.find_first_not_of("0123456789") == std::string::npos;
     if (is_index ? wanted != "0" : strcasestr(name.c_str(), wanted.c_str()) == nullptr) {
-        throw plugin::Unsupported("no NEON device matches \"" + wanted + "\"; there is only 0: " + name);
+        throw std::runtime_error("no NEON device matches \"" + wanted + "\"; there is only 0: " + name);
     }
 }
 

@@ -42,11 +42,20 @@ TEST(GpuDeviceChoice, TakesAnIndexOrAPartOfANameInAnyCase) {
 TEST(GpuDeviceChoice, NeverFallsBack) {
     for (const char* wanted : {"Adreno", "4", "7", "-1", "99999999999999999999999"}) {
         EXPECT_THAT([&] { choose_among_four(wanted); },
-                    ThrowsMessage<plugin::Unsupported>(HasSubstr("1: pthread (PoCL)")))
+                    ThrowsMessage<std::runtime_error>(HasSubstr("1: pthread (PoCL)")))
             << wanted;
     }
     EXPECT_THAT([] { choose_device({}, "", "install a driver"); },
                 ThrowsMessage<plugin::Unsupported>(HasSubstr("install a driver")));
+}
+
+TEST(GpuDeviceChoice, PassesOverADropoutOnlyForAGpuAndOnlyIfItIsNotBroken) {
+    const std::vector<Candidate> software{{"pthread (PoCL)", Candidate::cpu}};
+    const std::vector<Candidate> hardware{{"Mali-G78", Candidate::gpu}};
+    EXPECT_EQ(choose_device(hardware, "", "", {{"idle"}}), 0);
+    EXPECT_THROW(choose_device(software, "", "", {{"idle"}}), std::runtime_error);
+    EXPECT_THROW(choose_device(hardware, "", "", {{"broken", true}}), std::runtime_error);
+    EXPECT_EQ(choose_device(software, "pocl", "", {{"broken", true}}), 0);
 }
 
 TEST(GpuSource, IncludesAFileOnceForEachName) {

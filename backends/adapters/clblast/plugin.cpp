@@ -26,9 +26,7 @@ class Device {
 public:
     Device(const assay_options& options, assay_device_info& info) {
         const cl::Devices devices = cl::find_devices();
-        const size_t chosen =
-            gpu::choose_device(devices.candidates, options.device,
-                               "no OpenCL device: install the GPU's driver, or pocl-opencl-icd");
+        const size_t chosen = devices.choose(options.device);
         context_ = open(devices.places[chosen].device);
         assay_set_text(&info.name, devices.candidates[chosen].name.c_str());
         assay_set_text(&info.driver,
