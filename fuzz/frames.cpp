@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "assay/framework/device/incidents.hpp"
 #include "assay/framework/worker/call_view.hpp"
 #include "assay/framework/worker/guarded_memory.hpp"
 #include "assay/framework/worker/messages.hpp"
@@ -119,14 +120,17 @@ void ask_everything(Device& device) {
 /// The worker is `cat`, which gives its answers without hearing the questions.
 bool check_replies(const std::string& input) {
     const MemoryFile file(std::string(worker_greeting) + frame_of(FrameKind::done, protocol_version) + input);
+    bool is_accepted = true;
     try {
         ask_everything(*open_worker_device({{"cat", file.path()}}, {}));
-        return true;
     } catch (const DeviceLost&) {
-        return false;
+        is_accepted = false;
     } catch (const DeviceUnavailable&) {
-        return false;
+        is_accepted = false;
     }
+    // `cat` does not wait to be closed.
+    take_incidents();
+    return is_accepted;
 }
 
 std::vector<std::string> replies() {

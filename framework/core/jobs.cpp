@@ -1,5 +1,6 @@
 #include "assay/framework/core/jobs.hpp"
 
+#include <cfenv>
 #include <system_error>
 #include <thread>
 #include <vector>
@@ -21,6 +22,8 @@ bool add_thread(std::vector<std::jthread>& threads, const std::function<void()>&
 }  // namespace
 
 void run_jobs(size_t count, const std::function<void()>& work) {
+    // A library that was built with -ffast-math changes the mode as it loads, and threads inherit it.
+    std::fesetenv(FE_DFL_ENV);
     std::vector<std::jthread> others;
     while (others.size() + 1 < count && add_thread(others, work)) {
     }

@@ -13,7 +13,7 @@ inline constexpr int attempts_to_open = 3;
 CaseResult result_before_running(const Case& which, const std::string& backend, const KnownResults* known);
 
 /// Fills in `result`, and `prepared` if it is empty. Closes a device that cannot be trusted with another
-/// case. Throws nothing but Interrupted.
+/// case. Throws Interrupted, OutOfMemory, and DeviceUnavailable if the backend must be given up.
 void attempt(const Case& which, std::optional<PreparedCase>& prepared, std::unique_ptr<Device>& device,
              const Profile& profile, const RunOptions& options, CaseResult& result,
              Evidence* evidence = nullptr);

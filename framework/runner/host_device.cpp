@@ -5,6 +5,7 @@
 #include "assay/framework/suite/expect.hpp"
 #include "assay/framework/suite/failed_checks.hpp"
 #include "assay/framework/suite/registry.hpp"
+#include "assay/framework/worker/backend_call.hpp"
 
 namespace assay {
 namespace {
@@ -20,6 +21,9 @@ public:
         const TestPtr test = test_for_name(call.op);
         const Case which(*test, test->rows[0]);
         const Random random = which.random(std::stoull(call.word("seed")));
+        std::fenv_t mode{};
+        std::fegetenv(&mode);
+        const BackendCall inside(mode);
         const std::vector<std::string> failures = failures_of([&] { test->body(which.row(), random); });
         return {failures.empty() ? ASSAY_OK : ASSAY_INVALID, join(failures, {&record_separator, 1})};
     }

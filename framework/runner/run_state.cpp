@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "assay/framework/device/incidents.hpp"
 #include "assay/framework/runner/result_list.hpp"
 #include "assay/framework/runner/schedule.hpp"
 
@@ -50,6 +51,7 @@ bool RunState::wants(const Selection::Entry& entry, uint32_t backend) {
 void RunState::opened(uint32_t backend, const DeviceRecord& device) {
     const std::lock_guard lock(mutex_);
     std::optional<DeviceRecord>& known = progress_[backend].device;
+    progress_[backend].was_opened = true;
     if (known && *known != device) {
         throw DeviceUnavailable("its device changed from " + known->name + " (" + known->driver + ") to " +
                                 device.name + " (" + device.driver + ")");
@@ -97,6 +99,20 @@ void RunState::stop(const std::string& why) {
     }
 }
 
+void RunState::close_unused() {
+    for (uint32_t backend = 0; backend < backends.size(); ++backend) {
+        try {
+            if (backends[backend].code && !progress_[backend].was_opened && wants(backend)) {
+                backends[backend].open();
+            }
+        } catch (const DeviceUnavailable&) {
+            // No case needs it.
+        } catch (const Interrupted&) {
+            return;
+        }
+    }
+}
+
 RunRecord RunState::record() {
     RunRecord made = std::move(record_);
     made.seed = options.seed;
@@ -110,6 +126,7 @@ RunRecord RunState::record() {
     if (made.not_run > 0) {
         made.stop_reasons = stop_reasons_;
     }
+    std::ranges::move(take_incidents(), std::back_inserter(made.stop_reasons));
     return made;
 }
 

@@ -45,12 +45,17 @@ public:
 
     void stop(const std::string& why);
 
+    /// Once all jobs have ended. A worker that was started ahead of them, and that none has taken, ends here,
+    /// so that the record tells how.
+    void close_unused();
+
     /// Once all jobs have ended.
     RunRecord record();
 
 private:
     struct Progress {
         std::optional<DeviceRecord> device;
+        bool was_opened = false;
         bool is_given_up = false;
     };
 

@@ -80,6 +80,8 @@ private:
                 } catch (const OutOfMemory& error) {
                     slots_[backend].device.reset();
                     run_.leave_out(error);
+                } catch (const DeviceUnavailable& error) {
+                    run_.give_up(backend, error.what());
                 }
                 pause();
             }
@@ -132,7 +134,7 @@ private:
                 std::unique_ptr<Device> device = backend.open();
                 const DeviceInfo& info = device->info();
                 slot.profile = profile_of(backend, info);
-                run_.opened(index, {backend.name, info.name, info.driver, slot.profile.text});
+                run_.opened(index, {backend.name, info.name, info.driver, slot.profile.text, info.code});
                 slot.device = std::move(device);
             } catch (const std::runtime_error& error) {
                 if (attempt == attempts_to_open) {
@@ -225,6 +227,7 @@ RunRecord run(const Selection& selection, const std::vector<Backend>& backends, 
         shared.tell_jobs(shared.jobs);
     }
     run_jobs(shared.jobs, [&shared] { Job(shared).work(); });
+    shared.close_unused();
     RunRecord record = shared.record();
     record.seconds += Seconds(Clock::now() - start).count();
     return record;

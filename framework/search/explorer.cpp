@@ -6,6 +6,7 @@
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/core/jobs.hpp"
 #include "assay/framework/core/out_of_memory.hpp"
+#include "assay/framework/device/incidents.hpp"
 #include "assay/framework/runner/known_results.hpp"
 
 namespace assay::search {
@@ -48,6 +49,7 @@ public:
         std::ranges::sort(made_.record.results, {}, &CaseResult::id);
         made_.record.seed = run_options_.seed;
         made_.causes = causes_.all();
+        std::ranges::move(take_incidents(), std::back_inserter(made_.record.stop_reasons));
         return std::move(made_);
     }
 

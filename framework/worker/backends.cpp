@@ -8,6 +8,8 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/worker/exit_guard.hpp"
+#include "assay/framework/worker/loaded_code.hpp"
 #include "assay/framework/worker/plugin_library.hpp"
 #include "assay/framework/worker/shell_words.hpp"
 #include "assay/framework/worker/worker_device.hpp"
@@ -105,6 +107,10 @@ std::string why_not_built(const BackendSpec& spec) {
 std::string why_launcher_missing(const std::vector<std::string>& launcher) {
     const bool emulated = launcher[0] == emulator;
     if (!can_start(launcher[0])) {
+        // The message goes into reports, and a variable's value may be a secret.
+        if (launcher[0].find('=') != std::string::npos) {
+            return "the launcher begins with a variable, and no shell reads it: put env in front";
+        }
         return "the launcher '" + launcher[0] + "' was not found" + (emulated ? "; install qemu-user" : "");
     }
     if (emulated && std::ranges::count(launcher, emulated_root) > 0 && !is_there(emulated_root)) {
@@ -115,10 +121,11 @@ std::string why_launcher_missing(const std::vector<std::string>& launcher) {
 }
 
 WorkerCommand command_of(const BackendSpec& spec) {
-    WorkerCommand command{shell_words(spec.launcher), spec.start_limit};
+    WorkerCommand command{shell_words(spec.launcher), spec.start_limit,
+                          spec.name.empty() ? spec.plugin : spec.name};
     if (spec.in_process && !command.words.empty()) {
         throw InputError((spec.name.empty() ? spec.plugin : spec.name) +
-                         " cannot run in this process, since it needs the launcher '" + spec.launcher + "'");
+                         " cannot run in this process, since it needs a launcher");
     }
     command.words.push_back(worker_of(spec));
     command.words.insert(command.words.end(), spec.worker_arguments.begin(), spec.worker_arguments.end());
@@ -126,20 +133,26 @@ WorkerCommand command_of(const BackendSpec& spec) {
 }
 
 void require_present(const BackendSpec& spec) {
-    if (const std::string reason = why_missing(spec); !reason.empty()) {
+    const std::string reason = why_missing(spec);
+    if (!reason.empty() && (!why_not_built(spec).empty() || spec.launcher.starts_with(emulator))) {
+        throw NotInstalled(reason);
+    }
+    if (!reason.empty()) {
         throw DeviceUnavailable(reason);
     }
 }
 
-std::unique_ptr<Device> open_device(const BackendSpec& spec, const WorkerCommand& command) {
+std::unique_ptr<Device> open_device(const BackendSpec& spec, const WorkerCommand& command,
+                                    const std::shared_ptr<CodeWatch>& watch) {
     require_present(spec);
     const DeviceChoice choice{spec.plugin, spec.device, spec.threads};
-    return spec.in_process ? open_plugin_device(choice) : open_worker_device(command, choice);
+    return spec.in_process ? open_device_in_runner(choice, watch)
+                           : open_worker_device(command, choice, watch);
 }
 
 std::string learn_name(const BackendSpec& spec, const WorkerCommand& command) {
     if (spec.plugin.empty()) {
-        return open_device(spec, command)->info().backend;
+        return open_device(spec, command, nullptr)->info().backend;
     }
     require_present(spec);
     return spec.in_process ? load_plugin(spec.plugin).name : ask_backend_name(command, spec.plugin);
@@ -197,17 +210,28 @@ std::string why_missing(const BackendSpec& spec) {
 
 Backend make_backend(const BackendSpec& spec) {
     const WorkerCommand command = command_of(spec);
+    if (spec.in_process) {
+        guard_against_exit();
+    }
+    const auto watch = std::make_shared<CodeWatch>(
+        [command, in_process = spec.in_process](const std::vector<std::string>& paths) {
+            return in_process ? libraries_at(paths) : ask_libraries(command, paths);
+        });
     return {.name = spec.name.empty() ? learn_name(spec, command) : spec.name,
-            .open = [spec, command] { return open_device(spec, command); }};
+            .open = [spec, command, watch] { return open_device(spec, command, watch); },
+            .code = watch};
 }
 
 std::vector<std::string> device_names(const BackendSpec& spec) {
     const WorkerCommand command = command_of(spec);
+    if (spec.in_process) {
+        guard_against_exit();
+    }
     require_present(spec);
     if (spec.plugin.empty()) {
         return {};
     }
-    return spec.in_process ? list_devices(load_plugin(spec.plugin)) : ask_device_names(command, spec.plugin);
+    return spec.in_process ? list_devices(spec.plugin) : ask_device_names(command, spec.plugin);
 }
 
 }  // namespace assay

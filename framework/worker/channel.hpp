@@ -16,7 +16,7 @@ namespace assay {
 /// What a worker says first. Whatever comes before it is a launcher's banner. It is followed by a frame of
 /// the kind `done` that holds the protocol's version.
 inline constexpr std::string_view worker_greeting{"\0assay-worker\0", 14};
-inline constexpr uint32_t protocol_version = 3;
+inline constexpr uint32_t protocol_version = 4;
 
 inline constexpr size_t max_frame_size = size_t{64} << 20;
 
@@ -41,6 +41,11 @@ enum class FrameKind : uint32_t {
     load,
     repeat,
     unload,
+    close,
+    identify_libraries,
+    // From the worker.
+    not_installed,
+    libraries,
 };
 
 struct Frame {

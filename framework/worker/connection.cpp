@@ -6,8 +6,8 @@
 
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/device/incidents.hpp"
 #include "assay/framework/worker/messages.hpp"
-#include "assay/framework/worker/worker_device.hpp"
 
 namespace assay {
 namespace {
@@ -18,6 +18,7 @@ using namespace std::chrono_literals;
 constexpr std::chrono::milliseconds tick = 20ms;
 // A tick that takes longer than this was not the worker's doing: we were suspended, as by Ctrl-Z.
 constexpr Connection::Seconds longest_tick = 1s;
+constexpr Connection::Seconds longest_closing = 1h;
 constexpr size_t max_banner_size = size_t{64} << 10;
 constexpr size_t max_last_words = 400;
 
@@ -25,13 +26,7 @@ Process start(const std::vector<std::string>& command) {
     try {
         return Process(command);
     } catch (const std::system_error& error) {
-        const std::string reason = "cannot start '" + command.at(0) + "': " + error.code().message();
-        const int code = error.code().value();
-        // A machine that is short of something still has the backend.
-        if (code == EAGAIN || code == ENOMEM || code == EMFILE || code == ENFILE) {
-            throw FailedStart(reason);
-        }
-        throw DeviceUnavailable(reason);
+        throw DeviceUnavailable("cannot start '" + command.at(0) + "': " + error.code().message());
     }
 }
 
@@ -41,26 +36,69 @@ bool is_control(char letter) {
 
 }  // namespace
 
-Connection::Connection(const std::vector<std::string>& command)
-    : process_(start(command)),
+Connection::Connection(const WorkerCommand& command, std::shared_ptr<CodeWatch> watch)
+    : name_(command.name),
+      watch_(std::move(watch)),
+      start_limit_(command.start_limit),
+      process_(start(command.words)),
       channel_(process_.output(), process_.input(),
                [this](int descriptor, short events) { wait(descriptor, events); }) {}
 
 Connection::~Connection() {
-    if (lost_) {
-        return;
+    try {
+        if (!lost_ && !ended_between_cases()) {
+            close();
+        }
+    } catch (const Interrupted&) {
+        // The run has no verdict anyway.
+    } catch (const std::exception& error) {
+        note(std::string("on closing, ") + error.what());
     }
+}
+
+void Connection::close() {
+    const auto limit = std::chrono::ceil<std::chrono::seconds>(
+        std::clamp<Seconds>(longest_case_limit_.value_or(start_limit_), time_to_exit, longest_closing));
     take_output();
+    set_time_limit(limit);
+    // The worker's own limit is for a runner that has gone, so it must not come first.
+    exchange(FrameKind::close, encode(static_cast<uint32_t>((limit + time_to_exit).count())),
+             [](const Bytes&, Channel&) {});
     process_.close_input();
-    const std::optional<ProcessEnd> end = process_.finish();
+    const std::optional<ProcessEnd> end = process_.finish(limit);
+    throw_if_interrupted();
+    if (!end || !end->clean) {
+        note("after closing, the worker " +
+             (end ? end->text : "did not exit within " + std::to_string(limit.count()) + " s"));
+    }
+}
+
+void Connection::note(const std::string& what) {
     std::string printed = take_output();
-    // No case is left to hold this, and a sanitizer's report of leaks would go unseen.
-    if (end && !end->clean && !printed.empty()) {
+    const std::string words = last_words(printed);
+    note_incident(name_ + ": " + what + (words.empty() ? "" : " (it printed: " + words + ")"));
+    // No case is left to hold the rest, such as a sanitizer's report of leaks.
+    if (words.size() > max_last_words) {
         std::ranges::replace_if(
             printed, [](char letter) { return is_control(letter) && letter != '\n'; }, ' ');
-        static_cast<void>(std::fprintf(stderr, "assay: on closing, a worker %s:\n%s\n", end->text.c_str(),
-                                       printed.c_str()));
+        static_cast<void>(
+            std::fprintf(stderr, "assay: %s: %s:\n%s\n", name_.c_str(), what.c_str(), printed.c_str()));
     }
+}
+
+void Connection::begin_case(Seconds limit) {
+    longest_case_limit_ = std::max(limit, longest_case_limit_.value_or(limit));
+    set_time_limit(limit);
+}
+
+bool Connection::ended_between_cases() {
+    const std::optional<ProcessEnd> end = lost_ ? std::nullopt : process_.ended();
+    if (end) {
+        abandon();
+        throw_if_interrupted();
+        note("between cases, the backend " + end->text);
+    }
+    return end.has_value();
 }
 
 void Connection::exchange(FrameKind request, const Bytes& body, const ReplyReader& read_reply,
@@ -78,9 +116,13 @@ void Connection::exchange(FrameKind request, const Bytes& body, const ReplyReade
         lose_at_its_end("");
     } catch (const ProtocolError& error) {
         lose(std::string("the worker broke the protocol: ") + error.what());
-    } catch (const Interrupted&) {
-        lost_ = true;
-        process_.kill();
+    } catch (const CodeChanged&) {
+        abandon();
+        throw;
+    } catch (const DeviceUnavailable&) {
+        throw;
+    } catch (...) {
+        abandon();
         throw;
     }
 }
@@ -112,10 +154,19 @@ void Connection::await_greeting() {
 
 Bytes Connection::receive_reply() {
     Frame reply = channel_.receive();
+    if (reply.kind == FrameKind::libraries && watch_) {
+        for (const Library& library : decode<std::vector<Library>>(reply.body)) {
+            watch_->loaded_later(library);
+        }
+    }
+    if (reply.kind == FrameKind::libraries) {
+        reply = channel_.receive();
+    }
     const std::string_view text(reinterpret_cast<const char*>(reply.body.data()), reply.body.size());
     switch (reply.kind) {
         case FrameKind::done: return std::move(reply.body);
         case FrameKind::unavailable: throw DeviceUnavailable(decode<std::string>(reply.body));
+        case FrameKind::not_installed: throw NotInstalled(decode<std::string>(reply.body));
         case FrameKind::fault: lose_at_its_end(last_words(text) + ": ");
         default: throw ProtocolError("a reply is of an unknown kind");
     }
@@ -141,9 +192,13 @@ void Connection::wait(int descriptor, short events) {
     }
 }
 
-void Connection::lose(const std::string& what, bool timed_out) {
+void Connection::abandon() {
     lost_ = true;
     process_.kill();
+}
+
+void Connection::lose(const std::string& what, bool timed_out) {
+    abandon();
     // Whatever stops the run may have struck the worker too, and then the case is not to blame.
     throw_if_interrupted();
     throw DeviceLost(what, timed_out);

@@ -2,6 +2,7 @@
 
 #include "assay/framework/worker/channel.hpp"
 #include "assay/framework/worker/process.hpp"
+#include "assay/framework/worker/worker_device.hpp"
 
 namespace assay {
 
@@ -12,26 +13,37 @@ public:
     /// Gets the body of a reply, and reads what follows it from the channel. May throw ProtocolError.
     using ReplyReader = std::function<void(const Bytes& body, Channel& channel)>;
 
-    /// Starts the worker. Throws DeviceUnavailable.
-    explicit Connection(const std::vector<std::string>& command);
-    /// Lets the worker finish. If that goes badly, passes its last words on to standard error.
+    /// Starts the worker. `watch` hears of the libraries that it loads later. Throws DeviceUnavailable.
+    explicit Connection(const WorkerCommand& command, std::shared_ptr<CodeWatch> watch = nullptr);
+    /// Has the worker close its device and exit. A crash, a hang or an exit code other than 0 is an incident.
     ~Connection();
 
     /// How long all exchanges from now on may together wait for the worker.
     void set_time_limit(Seconds limit) { time_left_ = time_limit_ = limit; }
-    /// Throws DeviceUnavailable if that is the reply. After DeviceLost or Interrupted the worker is gone.
+    /// As `set_time_limit`. Closing, and then exiting, may each take as long as the longest case may.
+    void begin_case(Seconds limit);
+    /// Whether the worker has ended since its last reply. That is an incident.
+    bool ended_between_cases();
+    /// Throws DeviceUnavailable if that is the reply. After any other exception the worker is gone.
     void exchange(FrameKind request, const Bytes& body, const ReplyReader& read_reply,
                   Channel::Parts allocations = {});
     std::string take_output() { return process_.printed().take(); }
     pid_t process_id() const { return process_.id(); }
 
 private:
+    void close();
+    void note(const std::string& what);
     void await_greeting();
     Bytes receive_reply();
     void wait(int descriptor, short events);
+    void abandon();
     [[noreturn]] void lose(const std::string& what, bool timed_out = false);
     [[noreturn]] void lose_at_its_end(const std::string& fault);
 
+    std::string name_;
+    std::shared_ptr<CodeWatch> watch_;
+    Seconds start_limit_;
+    std::optional<Seconds> longest_case_limit_;
     Process process_;
     Channel channel_;
     Seconds time_limit_ = Seconds::max();

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "assay/framework/device/code_watch.hpp"
 #include "assay/framework/device/script.hpp"
 #include "assay/framework/worker/channel.hpp"
 #include "assay/framework/worker/plugin_device.hpp"
@@ -58,7 +59,11 @@ auto members(Is<DeviceChoice> auto& v) {
     return std::tie(v.plugin, v.device, v.threads);
 }
 auto members(Is<DeviceInfo> auto& v) {
-    return std::tie(v.backend, v.name, v.driver, v.profile, v.alignment, v.takes_strides, v.read_allowance);
+    return std::tie(v.backend, v.name, v.driver, v.profile, v.alignment, v.takes_strides, v.read_allowance,
+                    v.code);
+}
+auto members(Is<Library> auto& v) {
+    return std::tie(v.path, v.code, v.is_generated);
 }
 auto members(Is<Answer> auto& v) {
     return std::tie(v.status, v.reason);

@@ -7,9 +7,11 @@
 
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/device/timed_device.hpp"
+#include "assay/framework/worker/backend_call.hpp"
 #include "assay/framework/worker/call_view.hpp"
 #include "assay/framework/worker/fault_report.hpp"
 #include "assay/framework/worker/guarded_memory.hpp"
+#include "assay/framework/worker/loaded_code.hpp"
 #include "assay/framework/worker/plugin_library.hpp"
 #include "assay/framework/worker/plugin_scripts.hpp"
 
@@ -78,14 +80,27 @@ void add_kernel(void* context, const char* name, const char* source, const char*
 
 class PluginDevice final : public TimedDevice {
 public:
-    explicit PluginDevice(const DeviceChoice& choice)
-        : backend_(load_plugin(choice.plugin)), scripts_(load_scripts(choice.plugin)), choice_(choice) {
+    PluginDevice(const DeviceChoice& choice, std::shared_ptr<CodeWatch> watch)
+        : backend_(load_plugin(choice.plugin)),
+          scripts_(load_scripts(choice.plugin)),
+          choice_(choice),
+          float_mode_(float_mode_of(choice.plugin)),
+          watch_(std::move(watch)) {
         open();
         check_info(info_, choice.plugin);
+        if (watch_) {
+            info_.code = watch_->first_code(code_.emplace().hash());
+        }
     }
-    ~PluginDevice() override { release(); }
+    ~PluginDevice() override { release_operator(); }
 
     const DeviceInfo& info() const override { return info_; }
+
+    void begin_case(std::chrono::duration<double> /*time_limit*/) override {
+        if (code_) {
+            code_->begin_call();
+        }
+    }
 
     Answer validate(const Call& call) override {
         if (backend_.validate == nullptr) {
@@ -94,15 +109,17 @@ public:
             return answer;
         }
         const Answer answer = prepare_for(call);
-        return answer.ok() ? ask(backend_.validate, device_.get(), CallView(call).get()) : answer;
+        return answer.ok() ? call_backend(backend_.validate, device_.get(), CallView(call).get()) : answer;
     }
 
     Answer properties(std::vector<Property>& properties) override {
+        const BackendCall call(float_mode_);
         return ask_properties(scripts_, device_.get(), properties);
     }
 
     Answer run_script(const Script& script, std::vector<Bytes>& results) override {
         throw_if_interrupted();
+        const BackendCall call(float_mode_);
         return assay::run_script(scripts_, device_.get(), script, results);
     }
 
@@ -114,7 +131,7 @@ public:
             return answer;
         }
         const CallView view(call);
-        Answer answer = ask(backend_.infer, device_.get(), view.get());
+        Answer answer = call_backend(backend_.infer, device_.get(), view.get());
         for (size_t index = 0; answer.ok() && index < call.operands.size(); ++index) {
             std::optional<Operand> left = view.read_back(index);
             if (!left) {
@@ -132,7 +149,8 @@ public:
         }
         auto view = std::make_unique<CallView>(call);
         state_ = nullptr;
-        if (Answer answer = ask(backend_.configure, device_.get(), view->get(), &state_); !answer.ok()) {
+        if (Answer answer = call_backend(backend_.configure, device_.get(), view->get(), &state_);
+            !answer.ok()) {
             return answer;
         }
         configured_ = std::move(view);
@@ -205,7 +223,7 @@ public:
             const Bytes& before = buffers[buffer];
             if (!is_on_host()) {
                 Bytes after(before.size());
-                outcome.answer = ask(backend_.download, state_, buffer, after.data());
+                outcome.answer = call_backend(backend_.download, state_, buffer, after.data());
                 if (outcome.answer.ok() && after != before) {
                     outcome.changed[buffer] = std::move(after);
                 }
@@ -219,13 +237,23 @@ public:
     std::vector<Kernel> kernels() override {
         KernelList list;
         if (configured_ && backend_.kernels != nullptr) {
+            const BackendCall call(float_mode_);
             backend_.kernels(state_, add_kernel, &list);
         }
         return std::move(list.kernels);
     }
 
     void release() override {
+        for (const Library& library : code_ ? code_->take_later() : std::vector<Library>()) {
+            watch_->loaded_later(library);
+        }
+        release_operator();
+    }
+
+private:
+    void release_operator() {
         if (configured_ && backend_.release != nullptr) {
+            const BackendCall call(float_mode_);
             backend_.release(state_);
         }
         configured_.reset();
@@ -237,14 +265,22 @@ public:
         }
     }
 
-private:
+    template <class Function, class... Arguments>
+    Answer call_backend(Function function, Arguments... arguments) {
+        const BackendCall call(float_mode_);
+        return ask(function, arguments...);
+    }
+
     void open() {
         assay_device_info info = default_info(backend_.name);
         void* device = nullptr;
         if (backend_.open != nullptr) {
             const assay_options options{sizeof options, choice_.device.c_str(),
                                         std::max(choice_.threads, 1U)};
-            if (const Answer answer = ask(backend_.open, &options, &info, &device); !answer.ok()) {
+            if (const Answer answer = call_backend(backend_.open, &options, &info, &device); !answer.ok()) {
+                if (answer.status == ASSAY_UNSUPPORTED) {
+                    throw NotInstalled(answer.reason);
+                }
                 throw DeviceUnavailable(answer.reason);
             }
         } else if (!choice_.device.empty() && choice_.device != "0") {
@@ -252,8 +288,12 @@ private:
                                     choice_.device + "' to choose");
         }
         // Unlike unique_ptr, this also closes a device whose handle is null.
-        device_ = std::shared_ptr<void>(
-            device, backend_.close != nullptr ? backend_.close : +[](void*) {});
+        device_ = std::shared_ptr<void>(device, [this](void* handle) {
+            if (backend_.close != nullptr) {
+                const BackendCall call(float_mode_);
+                backend_.close(handle);
+            }
+        });
         info_ = {.backend = backend_.name,
                  .name = to_string(info.name),
                  .driver = to_string(info.driver),
@@ -283,7 +323,9 @@ private:
         }
     }
 
-    Answer upload(size_t buffer) { return ask(backend_.upload, state_, buffer, (*loaded_)[buffer].data()); }
+    Answer upload(size_t buffer) {
+        return call_backend(backend_.upload, state_, buffer, (*loaded_)[buffer].data());
+    }
 
     // Or values would drift to where arithmetic has another speed, and no reference would know the result.
     Answer restore_overwritten_inputs() {
@@ -304,12 +346,19 @@ private:
     void add_run(RunOutcome& sums) {
         // Clearing this takes as long as a small kernel, so it stays outside the clock, unlike in ask().
         assay_text why{};
-        const auto start = std::chrono::steady_clock::now();
-        const assay_status status = backend_.run(state_, configured_->get(), &why);
-        sums.wall_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        sums.answer = answer_of(status, why);
-        if (sums.device_seconds >= 0) {
-            const double seconds = sums.answer.ok() ? backend_.device_seconds(state_) : -1;
+        const bool has_timer = sums.device_seconds >= 0;
+        std::chrono::steady_clock::duration taken{};
+        double seconds = -1;
+        {
+            const BackendCall call(float_mode_);
+            const auto start = std::chrono::steady_clock::now();
+            const assay_status status = backend_.run(state_, configured_->get(), &why);
+            taken = std::chrono::steady_clock::now() - start;
+            sums.answer = answer_of(status, why);
+            seconds = has_timer && sums.answer.ok() ? backend_.device_seconds(state_) : -1;
+        }
+        sums.wall_seconds += std::chrono::duration<double>(taken).count();
+        if (has_timer) {
             sums.device_seconds = std::isfinite(seconds) && seconds >= 0 ? sums.device_seconds + seconds : -1;
         }
     }
@@ -349,6 +398,10 @@ private:
     const assay_scripts scripts_;
     // A plug-in may keep the pointer to the device's name.
     const DeviceChoice choice_;
+    std::fenv_t& float_mode_;
+    // These two are for a device in the runner. A worker looks at its code itself.
+    const std::shared_ptr<CodeWatch> watch_;
+    std::optional<LoadedCode> code_;
     DeviceInfo info_;
     std::shared_ptr<void> device_;
     std::unique_ptr<CallView> configured_;
@@ -364,7 +417,11 @@ private:
 }  // namespace
 
 std::unique_ptr<Device> open_plugin_device(const DeviceChoice& choice) {
-    return std::make_unique<PluginDevice>(choice);
+    return std::make_unique<PluginDevice>(choice, nullptr);
+}
+
+std::unique_ptr<Device> open_device_in_runner(const DeviceChoice& choice, std::shared_ptr<CodeWatch> watch) {
+    return std::make_unique<PluginDevice>(choice, std::move(watch));
 }
 
 }  // namespace assay

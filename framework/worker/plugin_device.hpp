@@ -15,4 +15,7 @@ struct DeviceChoice {
 /// As plugin.h promises, `validate` and `infer` first release the operator that is configured.
 std::unique_ptr<Device> open_plugin_device(const DeviceChoice& choice);
 
+/// The same in a process that is no worker. `watch` hears of the code that the plug-in loads.
+std::unique_ptr<Device> open_device_in_runner(const DeviceChoice& choice, std::shared_ptr<CodeWatch> watch);
+
 }  // namespace assay

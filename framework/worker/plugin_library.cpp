@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "assay/framework/device/device.hpp"
+#include "assay/framework/worker/backend_call.hpp"
 
 namespace assay {
 namespace {
@@ -14,8 +15,9 @@ namespace {
 constexpr size_t max_name_length = 64;
 constexpr size_t max_devices = 256;
 
+template <class Error = DeviceUnavailable>
 [[noreturn]] void refuse(const std::string& path, const std::string& problem) {
-    throw DeviceUnavailable("plug-in '" + path + "' " + problem);
+    throw Error("plug-in '" + path + "' " + problem);
 }
 
 std::string with_origin_resolved(const std::string& path) {
@@ -28,15 +30,16 @@ std::string with_origin_resolved(const std::string& path) {
            path.substr(origin.size());
 }
 
-std::string advice_for(const std::string& reason) {
+const char* package_of_missing_loader(const std::string& reason) {
     for (const auto& [loader, package] : {std::pair{"libOpenCL.so.1", "ocl-icd-libopencl1"},
                                           {"libEGL.so.1", "libegl1"},
                                           {"libGLESv2.so.2", "libgles2"}}) {
-        if (reason.starts_with(std::string(loader) + ": cannot open")) {
-            return std::string("; install ") + package;
+        if (reason.starts_with(std::string(loader) + ": cannot open") &&
+            reason.find("No such file") != std::string::npos) {
+            return package;
         }
     }
-    return "";
+    return nullptr;
 }
 
 // Nothing is ever unloaded: drivers leave threads and exit handlers behind.
@@ -44,7 +47,7 @@ void* open_library(const std::string& path) {
     std::error_code error;
     const std::filesystem::file_status status = std::filesystem::status(path, error);
     if (status.type() == std::filesystem::file_type::not_found) {
-        refuse(path, "does not exist");
+        refuse<NotInstalled>(path, "does not exist");
     }
     if (!is_regular_file(status)) {
         refuse(path, error ? "cannot be read: " + error.message() : "is not a file");
@@ -61,7 +64,11 @@ void* open_library(const std::string& path) {
                 reason = "it is built for another processor, and needs a launcher and a worker for that";
             }
         }
-        refuse(path, "cannot be loaded as a shared library: " + reason + advice_for(reason));
+        const std::string problem = "cannot be loaded as a shared library: " + reason;
+        if (const char* package = package_of_missing_loader(reason)) {
+            refuse<NotInstalled>(path, problem + "; install " + package);
+        }
+        refuse(path, problem);
     }
     return library;
 }
@@ -108,6 +115,7 @@ void check_table(const std::string& path, const assay_backend& backend) {
 }  // namespace
 
 assay_backend load_plugin(const std::string& path) {
+    const BackendCall call(float_mode_of(path));
     void* entry = dlsym(open_library(with_origin_resolved(path)), "assay_plugin");
     if (entry == nullptr) {
         refuse(path, "does not export the function assay_plugin()");
@@ -118,6 +126,7 @@ assay_backend load_plugin(const std::string& path) {
 }
 
 assay_scripts load_scripts(const std::string& path) {
+    const BackendCall call(float_mode_of(path));
     assay_scripts scripts{};
     void* entry = dlsym(open_library(with_origin_resolved(path)), "assay_plugin_scripts");
     if (const assay_scripts* table =
@@ -138,7 +147,9 @@ Answer answer_of(int status, const assay_text& why) {
     return {static_cast<assay_status>(status), reason.empty() ? "the backend gave no reason" : reason};
 }
 
-std::vector<std::string> list_devices(const assay_backend& backend) {
+std::vector<std::string> list_devices(const std::string& path) {
+    const assay_backend backend = load_plugin(path);
+    const BackendCall call(float_mode_of(path));
     std::vector<std::string> names;
     while (backend.name_device != nullptr && names.size() < max_devices) {
         assay_text name{};

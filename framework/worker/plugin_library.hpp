@@ -15,8 +15,8 @@ assay_backend load_plugin(const std::string& path);
 /// The same for the table of plugin_script.h, all of whose functions are null if the plug-in has none.
 assay_scripts load_scripts(const std::string& path);
 
-/// Empty if the plug-in does not name its devices.
-std::vector<std::string> list_devices(const assay_backend& backend);
+/// Empty if the plug-in does not name its devices. Throws as load_plugin() does.
+std::vector<std::string> list_devices(const std::string& path);
 
 /// Also reads a text that a plug-in has left without its final zero.
 std::string to_string(const assay_text& text);

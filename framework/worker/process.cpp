@@ -184,8 +184,8 @@ std::optional<ProcessEnd> Process::ended() {
     return child.si_pid == 0 ? std::nullopt : std::optional(describe(child));
 }
 
-std::optional<ProcessEnd> Process::finish() {
-    const auto deadline = std::chrono::steady_clock::now() + time_to_exit;
+std::optional<ProcessEnd> Process::finish(std::chrono::seconds limit) {
+    const auto deadline = std::chrono::steady_clock::now() + limit;
     std::optional<ProcessEnd> end = ended();
     while (!end && interrupt_signal == 0 && std::chrono::steady_clock::now() < deadline) {
         poll(-1, 0, std::chrono::milliseconds(1));

@@ -11,7 +11,7 @@
 
 namespace assay {
 
-/// How long a worker, and a sanitizer or a simulator around it, may take to finish.
+/// The least time that a worker, and a sanitizer or a simulator around it, gets to finish.
 inline constexpr std::chrono::seconds time_to_exit{5};
 
 struct ProcessEnd {
@@ -42,9 +42,9 @@ public:
     bool poll(int descriptor, short events, std::chrono::milliseconds limit);
     /// Nothing while it lives.
     std::optional<ProcessEnd> ended();
-    /// Gives it `time_to_exit` to end by itself, or no time once the run is interrupted; then kills the
+    /// Gives it `limit` to end by itself, or no time once the run is interrupted; then kills the
     /// group. Nothing if it had to be killed.
-    std::optional<ProcessEnd> finish();
+    std::optional<ProcessEnd> finish(std::chrono::seconds limit = time_to_exit);
     void close_input() { input_.write.close(); }
     void kill();
 

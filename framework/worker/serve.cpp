@@ -14,6 +14,7 @@
 #include "assay/framework/core/out_of_memory.hpp"
 #include "assay/framework/device/timed_device.hpp"
 #include "assay/framework/worker/fault_report.hpp"
+#include "assay/framework/worker/loaded_code.hpp"
 #include "assay/framework/worker/messages.hpp"
 #include "assay/framework/worker/plugin_library.hpp"
 #include "assay/framework/worker/process.hpp"
@@ -24,6 +25,8 @@ namespace {
 constexpr size_t max_allocation_size = size_t{1} << 34;
 
 std::atomic<bool> answering{false};
+/// The runner may grant more when it closes the device.
+std::atomic<std::chrono::seconds> exit_limit{time_to_exit};
 
 int checked(int result) {
     if (result < 0) {
@@ -60,7 +63,7 @@ void exit_when_abandoned(int requests) {
     std::thread([requests] {
         wait_for(requests, POLLRDHUP);
         if (!answering) {
-            std::this_thread::sleep_for(time_to_exit);
+            std::this_thread::sleep_for(exit_limit.load());
         }
         _exit(EXIT_FAILURE);
     }).detach();
@@ -79,8 +82,13 @@ public:
             while (true) {
                 const Frame request = channel_.receive();
                 answering = true;
+                if (code_) {
+                    code_->begin_call();
+                }
                 try {
                     answer(request);
+                } catch (const NotInstalled& error) {
+                    reply(FrameKind::not_installed, encode(std::string(error.what())));
                 } catch (const DeviceUnavailable& error) {
                     reply(FrameKind::unavailable, encode(std::string(error.what())));
                 }
@@ -97,8 +105,7 @@ private:
         switch (request.kind) {
             case name_backend:
                 return reply(done, encode(std::string(load_plugin(decode<std::string>(body)).name)));
-            case name_devices:
-                return reply(done, encode(list_devices(load_plugin(decode<std::string>(body)))));
+            case name_devices: return reply(done, encode(list_devices(decode<std::string>(body))));
             case open: return open_device(decode<DeviceChoice>(body));
             case validate: return reply(done, encode(device().validate(decode<Call>(body))));
             case infer: return infer_shapes(decode<Call>(body));
@@ -111,12 +118,19 @@ private:
             case load: return load_operator(decode<RunRequest>(body));
             case repeat: return give(timed_device().repeat(decode<uint64_t>(body)));
             case unload: return give(timed_device().unload());
+            case close: return close_device(decode<uint32_t>(body));
+            case identify_libraries:
+                return reply(done, encode(libraries_at(decode<std::vector<std::string>>(body))));
             default: throw ProtocolError("a request is of an unknown kind");
         }
     }
 
     // The runner may hang up the moment that it has the reply.
     void reply(FrameKind kind, const Bytes& body, Channel::Parts allocations = {}) {
+        if (const std::vector<Library> later = code_ ? code_->take_later() : std::vector<Library>();
+            !later.empty()) {
+            channel_.send(FrameKind::libraries, encode(later));
+        }
         answering = false;
         channel_.send(kind, body, std::move(allocations));
     }
@@ -143,7 +157,16 @@ private:
         device_ = open_(choice);
         // Not sooner, since drivers install handlers of their own.
         report_faults_to(replies_);
-        reply(FrameKind::done, encode(device_->info()));
+        DeviceInfo info = device_->info();
+        info.code = code_.emplace().hash();
+        reply(FrameKind::done, encode(info));
+    }
+
+    void close_device(uint32_t seconds_to_exit) {
+        exit_limit = std::chrono::seconds(seconds_to_exit);
+        code_.reset();
+        device_.reset();
+        reply(FrameKind::done, {});
     }
 
     void infer_shapes(Call call) {
@@ -208,6 +231,7 @@ private:
     int replies_;
     const DeviceOpener& open_;
     std::unique_ptr<Device> device_;
+    std::optional<LoadedCode> code_;
     // Kept between the runs of one operator, so that large ones are not mapped and cleared each time.
     std::vector<Bytes> buffers_;
 };

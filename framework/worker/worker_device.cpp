@@ -29,7 +29,9 @@ Reply ask_first(Connection& worker, Connection::Seconds limit, FrameKind kind, c
     try {
         return ask<Reply>(worker, kind, request);
     } catch (const DeviceLost& error) {
-        throw FailedStart("on starting, " + with_last_words(error));
+        throw DeviceUnavailable("on starting, " + with_last_words(error));
+    } catch (const NotInstalled& error) {
+        throw NotInstalled(with_last_words(error));
     } catch (const DeviceUnavailable& error) {
         throw DeviceUnavailable(with_last_words(error));
     }
@@ -50,27 +52,34 @@ RunOutcome read_outcome(RunReply reply, const std::vector<size_t>& sizes, Channe
 
 class WorkerDevice final : public TimedDevice {
 public:
-    WorkerDevice(const WorkerCommand& command, const DeviceChoice& choice)
-        : worker_(command.words),
-          info_(ask_first<DeviceInfo>(worker_, command.start_limit, FrameKind::open, choice)) {
-        if (!std::has_single_bit(info_.alignment) || info_.alignment > max_alignment) {
-            throw DeviceUnavailable("the worker declares an alignment that is no power of two up to " +
-                                    std::to_string(max_alignment));
-        }
-        worker_.set_time_limit(Connection::Seconds::max());
-    }
+    WorkerDevice(WorkerCommand command, DeviceChoice choice, std::shared_ptr<CodeWatch> watch)
+        : command_(std::move(command)),
+          choice_(std::move(choice)),
+          watch_(std::move(watch)),
+          info_(start()) {}
 
     const DeviceInfo& info() const override { return info_; }
-    void begin_case(std::chrono::duration<double> time_limit) override { worker_.set_time_limit(time_limit); }
-    std::string take_output() override { return worker_.take_output(); }
-    uint64_t memory_held() const override { return own_memory_of(worker_.process_id()); }
 
-    Answer validate(const Call& call) override { return ask<Answer>(worker_, FrameKind::validate, call); }
-    Answer configure(const Call& call) override { return ask<Answer>(worker_, FrameKind::configure, call); }
+    // A case is not to blame for a worker that died before it began.
+    void begin_case(std::chrono::duration<double> time_limit) override {
+        if (!is_configured_ && worker_->ended_between_cases() && start().name != info_.name) {
+            throw DeviceUnavailable("its device is no longer " + info_.name);
+        }
+        worker_->begin_case(time_limit);
+    }
+
+    std::string take_output() override { return worker_->take_output(); }
+    uint64_t memory_held() const override { return own_memory_of(worker_->process_id()); }
+
+    Answer validate(const Call& call) override { return ask<Answer>(*worker_, FrameKind::validate, call); }
+    Answer configure(const Call& call) override {
+        is_configured_ = true;
+        return ask<Answer>(*worker_, FrameKind::configure, call);
+    }
 
     Answer infer(Call& call) override {
         InferReply reply;
-        worker_.exchange(FrameKind::infer, encode(call), [&](const Bytes& body, Channel&) {
+        worker_->exchange(FrameKind::infer, encode(call), [&](const Bytes& body, Channel&) {
             reply = decode<InferReply>(body);
             if (!std::ranges::equal(reply.operands, call.operands, {}, &Operand::role, &Operand::role)) {
                 throw ProtocolError("a reply holds other tensors than were sent");
@@ -92,27 +101,28 @@ public:
 
     std::vector<Kernel> kernels() override {
         std::vector<Kernel> launches;
-        worker_.exchange(FrameKind::kernels, {},
-                         [&](const Bytes& body, Channel&) { launches = decode<std::vector<Kernel>>(body); });
+        worker_->exchange(FrameKind::kernels, {},
+                          [&](const Bytes& body, Channel&) { launches = decode<std::vector<Kernel>>(body); });
         return launches;
     }
 
     // This waits for the reply, so that a crash in `release` counts against the case that caused it.
     void release() override {
-        worker_.exchange(FrameKind::release, {}, [](const Bytes&, Channel&) {});
+        is_configured_ = false;
+        worker_->exchange(FrameKind::release, {}, [](const Bytes&, Channel&) {});
     }
 
     Answer properties(std::vector<Property>& properties) override {
         PropertiesReply reply;
-        worker_.exchange(FrameKind::properties, {},
-                         [&](const Bytes& body, Channel&) { reply = decode<PropertiesReply>(body); });
+        worker_->exchange(FrameKind::properties, {},
+                          [&](const Bytes& body, Channel&) { reply = decode<PropertiesReply>(body); });
         properties = std::move(reply.properties);
         return reply.answer;
     }
 
     Answer run_script(const Script& script, std::vector<Bytes>& results) override {
         Answer answer;
-        worker_.exchange(FrameKind::run_script, encode(script), [&](const Bytes& body, Channel& channel) {
+        worker_->exchange(FrameKind::run_script, encode(script), [&](const Bytes& body, Channel& channel) {
             answer = decode<Answer>(body);
             results.resize(script.buffers.size());
             for (size_t index = 0; index < results.size() && answer.ok(); ++index) {
@@ -124,6 +134,20 @@ public:
     }
 
 private:
+    DeviceInfo start() {
+        worker_ = std::make_unique<Connection>(command_, watch_);
+        auto info = ask_first<DeviceInfo>(*worker_, command_.start_limit, FrameKind::open, choice_);
+        if (!std::has_single_bit(info.alignment) || info.alignment > max_alignment) {
+            throw DeviceUnavailable("the worker declares an alignment that is no power of two up to " +
+                                    std::to_string(max_alignment));
+        }
+        if (watch_) {
+            watch_->opened(info.code);
+        }
+        worker_->set_time_limit(Connection::Seconds::max());
+        return info;
+    }
+
     RunOutcome send_buffers(FrameKind kind, const std::vector<Bytes>& buffers, GuardedEnd guarded) {
         sent_sizes_.resize(buffers.size());
         std::ranges::transform(buffers, sent_sizes_.begin(), &Bytes::size);
@@ -135,29 +159,39 @@ private:
         const auto read_reply = [&](const Bytes& body, Channel& channel) {
             outcome = read_outcome(decode<RunReply>(body), sent_sizes_, channel);
         };
-        worker_.exchange(kind, request, read_reply, std::move(allocations));
+        worker_->exchange(kind, request, read_reply, std::move(allocations));
         return outcome;
     }
 
-    Connection worker_;
+    const WorkerCommand command_;
+    const DeviceChoice choice_;
+    const std::shared_ptr<CodeWatch> watch_;
+    std::unique_ptr<Connection> worker_;
+    bool is_configured_ = false;
     DeviceInfo info_;
     std::vector<size_t> sent_sizes_;
 };
 
 }  // namespace
 
-std::unique_ptr<Device> open_worker_device(const WorkerCommand& command, const DeviceChoice& choice) {
-    return std::make_unique<WorkerDevice>(command, choice);
+std::unique_ptr<Device> open_worker_device(const WorkerCommand& command, const DeviceChoice& choice,
+                                           std::shared_ptr<CodeWatch> watch) {
+    return std::make_unique<WorkerDevice>(command, choice, std::move(watch));
 }
 
 std::string ask_backend_name(const WorkerCommand& command, const std::string& plugin) {
-    Connection worker(command.words);
+    Connection worker(command);
     return ask_first<std::string>(worker, command.start_limit, FrameKind::name_backend, plugin);
 }
 
 std::vector<std::string> ask_device_names(const WorkerCommand& command, const std::string& plugin) {
-    Connection worker(command.words);
+    Connection worker(command);
     return ask_first<std::vector<std::string>>(worker, command.start_limit, FrameKind::name_devices, plugin);
+}
+
+std::vector<Library> ask_libraries(const WorkerCommand& command, const std::vector<std::string>& paths) {
+    Connection worker(command);
+    return ask_first<std::vector<Library>>(worker, command.start_limit, FrameKind::identify_libraries, paths);
 }
 
 }  // namespace assay

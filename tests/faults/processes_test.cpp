@@ -72,8 +72,8 @@ bool is_running(const std::string& pid) {
 }
 
 TEST_P(Processes, AKilledRunnerLeavesNoProcessAndNoOldReport) {
-    const Words report =
-        GetParam() == "shrink" ? Words() : Words{"--json-file", folder_.write("json", "old")};
+    const Words report = GetParam() == "shrink" ? Words() : Words{"--json-file", folder_ / "json"};
+    ASSERT_EQ(assay(passing_on(faulty) + report).exit_code, 0);
     Child runner(Words{program} +
                  with_first_worker(R"(sleep 600 & printf "%s\n%s\n" $! $$ > "$0.pids"; exec "$@")") + report +
                  Words{"--device=hang"});

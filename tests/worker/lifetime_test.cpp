@@ -8,6 +8,7 @@
 #include <future>
 #include <thread>
 
+#include "assay/framework/device/incidents.hpp"
 #include "assay/framework/worker/file_descriptor.hpp"
 #include "assay/tests/worker/support.hpp"
 
@@ -97,10 +98,27 @@ TEST(Lifetime, AWorkerOutlivesTheThreadThatStartedIt) {
 
 TEST(Lifetime, AToolAroundTheWorkerMayFinishAndComplain) {
     auto device = open(behind_script(R"("$@" && sleep 0.05 && echo 8 bytes leaked >&2; exit 23)"));
-    testing::internal::CaptureStderr();
     device.reset();
-    EXPECT_THAT(testing::internal::GetCapturedStderr(),
-                AllOf(HasSubstr("code 23"), HasSubstr("8 bytes leaked")));
+    EXPECT_THAT(take_incidents(),
+                testing::ElementsAre(AllOf(HasSubstr("code 23"), HasSubstr("8 bytes leaked"))));
+}
+
+TEST(Lifetime, ADeathBetweenCasesIsAnIncidentAndCostsNoCase) {
+    const auto device = open(behind_script(nearby));
+    const pid_t worker = std::stoi(device->take_output());
+    EXPECT_TRUE(works(*device));
+    kill(worker, SIGKILL);
+    siginfo_t ignored{};
+    waitid(P_PID, worker, &ignored, WEXITED | WNOWAIT);
+    device->begin_case(600s);
+    EXPECT_TRUE(works(*device));
+    EXPECT_THAT(take_incidents(),
+                testing::ElementsAre(StartsWith("faulty: between cases, the backend crashed with SIGKILL")));
+}
+
+TEST(Lifetime, AWorkerThatEndsWellIsNoIncident) {
+    EXPECT_TRUE(works(*open(test_backend("faulty"))));
+    EXPECT_THAT(take_incidents(), testing::IsEmpty());
 }
 
 TEST(Lifetime, WorkersWriteNoCoreFiles) {
