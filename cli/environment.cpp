@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "assay/cli/driver_variables.hpp"
+
 namespace assay::cli {
 namespace {
 
@@ -55,13 +57,15 @@ uint64_t usable_memory() {
 
 std::vector<std::string> driver_variables() {
     std::vector<std::string> words;
-    for (const char* name : {"OCL_ICD_VENDORS", "POCL_DEVICES", "RUSTICL_ENABLE", "LP_CL", "GALLIUM_DRIVER",
-                             "LIBGL_ALWAYS_SOFTWARE", "MESA_LOADER_DRIVER_OVERRIDE",
-                             "__EGL_VENDOR_LIBRARY_FILENAMES", "ONEDNN_MAX_CPU_ISA"}) {
-        if (const std::string value = environment(name); !value.empty()) {
-            words.push_back(name + ("=" + value));
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view word = *entry;
+        const size_t equals = word.find('=');
+        if (equals != std::string_view::npos &&
+            belongs_in_rerun(word.substr(0, equals), word.substr(equals + 1))) {
+            words.emplace_back(word);
         }
     }
+    std::ranges::sort(words);
     if (!words.empty()) {
         words.insert(words.begin(), "env");
     }

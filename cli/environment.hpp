@@ -15,7 +15,7 @@ size_t terminal_width();
 /// On a terminal, unless NO_COLOR is set.
 bool colors_by_default();
 
-/// "env" and those variables that choose a driver or a library's code path, to stand before a command. Empty
+/// "env" and those variables that belong in a rerun command, to stand before a command. Empty
 /// if none is set.
 std::vector<std::string> driver_variables();
 
