@@ -1,7 +1,9 @@
 #include "assay/framework/suite/expect.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <cstdlib>
 #include <mutex>
 #include <utility>
 
@@ -15,6 +17,8 @@ namespace {
 constexpr size_t most_failures_kept = 20;
 
 struct Checks {
+    /// The process in which a case is running, if one is. What a forked child records is lost with it.
+    pid_t process = 0;
     size_t made = 0;
     size_t failed = 0;
     std::vector<std::string> failures;
@@ -23,9 +27,24 @@ struct Checks {
 std::mutex checks_mutex;
 Checks checks;
 
-Checks take_checks() {
+Checks exchange_checks(Checks next) {
     const std::lock_guard lock(checks_mutex);
-    return std::exchange(checks, {});
+    return std::exchange(checks, std::move(next));
+}
+
+std::string text_of(SourcePlace place) {
+    const std::string_view path = place.file;
+    return fmt::format("{}:{}", path.substr(path.rfind('/') + 1), place.line);
+}
+
+/// An exception could be swallowed, as a future that nobody asks does.
+[[noreturn]] void abort_outside_case(SourcePlace place) {
+    fmt::print(
+        stderr,
+        "assay: {}: expect or validate was called outside a data case, where nothing would record a failure. "
+        "Call it in the body of suite.check(), or on a thread that the body waits for\n",
+        text_of(place));
+    std::abort();
 }
 
 Tensor tensor_of(std::span<const float> values) {
@@ -38,16 +57,23 @@ Tensor tensor_of(std::span<const float> values) {
 
 bool expect(bool holds, std::string_view what, SourcePlace place) {
     const std::lock_guard lock(checks_mutex);
+    if (checks.process != getpid()) {
+        abort_outside_case(place);
+    }
     ++checks.made;
     if (!holds && checks.failed++ < most_failures_kept) {
-        const std::string_view path = place.file;
-        checks.failures.push_back(
-            fmt::format("{}:{}: {}", path.substr(path.rfind('/') + 1), place.line, what));
+        checks.failures.push_back(fmt::format("{}: {}", text_of(place), what));
     }
     return holds;
 }
 
 bool validate(const Tensor& actual, const Tensor& expected, const Tolerance& tolerance, SourcePlace place) {
+    if (!(tolerance.misses < 1)) {
+        return expect(
+            false,
+            fmt::format("with_misses({}) lets every element miss: give a share below 1", tolerance.misses),
+            place);
+    }
     if (actual.desc() != expected.desc()) {
         const auto text = [](const Tensor& tensor) {
             return to_string(tensor.type()) + " " + to_string(tensor.shape());
@@ -72,7 +98,10 @@ bool validate(float actual, float expected, const Tolerance& tolerance, SourcePl
 }
 
 std::vector<std::string> failures_of(const std::function<void()>& body) {
-    take_checks();
+    // A check may come from any thread, so it has a case only if there is one at a time.
+    static std::mutex one_case;
+    const std::lock_guard lock(one_case);
+    exchange_checks({.process = getpid()});
     std::optional<std::string> thrown;
     try {
         body();
@@ -81,7 +110,7 @@ std::vector<std::string> failures_of(const std::function<void()>& body) {
     } catch (...) {
         thrown = "something that is no std::exception";
     }
-    Checks done = take_checks();
+    Checks done = exchange_checks({});
     if (done.failed > done.failures.size()) {
         done.failures.push_back(fmt::format("{} more checks failed", done.failed - done.failures.size()));
     }

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <csignal>
+
 #include "assay/tests/support/child.hpp"
 #include "assay/tests/support/documents.hpp"
 
@@ -37,6 +39,34 @@ TEST(DataCases, EachEndingCostsOnlyItsOwnCase) {
     EXPECT_EQ(run["Plain@how=pass"]["status"].string(), "passed");
 }
 
+TEST(DataCases, ACheckOutsideACaseEndsTheProgram) {
+    for (const char* how : {"expect", "validate", "future"}) {
+        const Ending ending = run_to_end({ASSAY_BUILD_DIR "/tests/test_data_cases", "outside", how});
+        EXPECT_EQ(ending.signal, SIGABRT) << ending;
+        EXPECT_THAT(ending.err, testing::ContainsRegex("data_cases.cpp:[0-9]+: .* outside a data case"));
+    }
+}
+
+TEST(DataCases, ACheckCountsOnAThreadOfItsCaseButNotInAChildProcess) {
+    const DataRun run({"--filter", "Elsewhere"});
+    EXPECT_THAT(run["Elsewhere@where=thread"]["errors"][0].string(), HasSubstr("actual 1  expected 2"));
+    EXPECT_EQ(run["Elsewhere@where=child"]["status"].string(), "failed");
+    EXPECT_THAT(run["Elsewhere@where=child"]["output"].string(), HasSubstr("outside a data case"));
+}
+
+TEST(DataCases, JobsInOneProcessKeepTheirChecksApart) {
+    const DataRun run({"--filter", "Together", "--in-process", "--jobs", "4"});
+    for (int n = 0; n < 8; ++n) {
+        EXPECT_EQ(run["Together@n=" + std::to_string(n)]["status"].string(),
+                  n % 2 == 0 ? "passed" : "failed");
+    }
+}
+
+TEST(DataCases, AToleranceThatLetsEveryElementMissFails) {
+    EXPECT_THAT(DataRun({"--filter", "Lenient"})["Lenient@percent=5"]["errors"][0].string(),
+                HasSubstr("lets every element miss"));
+}
+
 TEST(DataCases, RandomDataFollowsTheSeedInAWorkerOrNot) {
     const auto drawn = [](std::vector<std::string> arguments) {
         arguments.insert(arguments.end(), {"--case", "Host/Data/Plain@how=wrong"});
@@ -54,6 +84,28 @@ TEST(DataCases, AKnownFailureAndADisabledCaseKeepTheGateGreen) {
     EXPECT_EQ(run["Off/Disabled@how=crash"]["skip_reason"].string(), "disabled: too slow");
     EXPECT_EQ(run.junit("string(//testsuite/@skipped)"), "2");
     EXPECT_EQ(run.junit("string(//skipped/@message)"), "known failure: a <bug>");
+}
+
+std::string listing(const std::string& mode) {
+    return run_to_end({ASSAY_BUILD_DIR "/tests/test_data_cases", "--list-tests", "--mode=" + mode}).out;
+}
+
+TEST(DataCases, TheModeDisabledSelectsWhatNoOtherModeDoes) {
+    EXPECT_THAT(listing("disabled"),
+                testing::MatchesRegex(R"(\[[0-9]+, DISABLED, ACTIVE\] Host/Data/Shelved@how=pass\s*)"));
+    EXPECT_THAT(listing("all"), testing::Not(HasSubstr("Shelved")));
+    EXPECT_EQ(DataRun({"--mode=disabled"})["Shelved@how=pass"]["status"].string(), "passed");
+    EXPECT_EQ(DataRun({"--mode=disabled", "--case", "Host/Data/Plain@how=pass"}).ending.exit_code, 0);
+
+    const Ending empty = DataRun({"--mode=disabled", "--filter", "Plain"}).ending;
+    EXPECT_EQ(empty.exit_code, 2) << empty;
+    EXPECT_THAT(empty.err, HasSubstr("nothing is selected: no disabled case"));
+}
+
+TEST(DataCases, AListingGivesEachMarkAsAclDoes) {
+    EXPECT_THAT(listing("all"), testing::AllOf(HasSubstr("ALL, ACTIVE] Host/Data/Plain@how=pass"),
+                                               HasSubstr("ALL, EXPECTED_FAILURE] Host/Data/Known@how=pass"),
+                                               HasSubstr("ALL, DISABLED] Host/Data/Off/Disabled@")));
 }
 
 TEST(DataCases, AKnownFailureThatPassesOrCrashesIsRed) {
