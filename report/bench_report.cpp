@@ -5,6 +5,7 @@
 #include <array>
 
 #include "assay/framework/bench/google_benchmark.hpp"
+#include "assay/framework/core/text.hpp"
 #include "assay/report/tally.hpp"
 #include "assay/report/text.hpp"
 
@@ -46,7 +47,10 @@ std::string timing_heading() {
 std::string timing_line(const bench::Timing& timing) {
     return fmt::format(columns, time_text(timing.seconds),
                        timing.variation ? fmt::format("{:.1f}%", 100 * *timing.variation) : "-",
-                       to_string(timing.clock), rate_text(timing), timing.iterations, one_line(timing.name));
+                       to_string(timing.clock), rate_text(timing), timing.iterations, one_line(timing.name)) +
+           (timing.impossible_device_time.empty()
+                ? ""
+                : fmt::format("{:12}not believed: {}\n", "", timing.impossible_device_time));
 }
 
 void write_bench_json(std::ostream& out, const std::vector<bench::Timing>& timings,
@@ -64,6 +68,12 @@ void write_bench_json(std::ostream& out, const std::vector<bench::Timing>& timin
         context[device.backend + "/device"] = one_line(device.name);
         context[device.backend + "/driver"] = one_line(device.driver);
         context[device.backend + "/profile"] = one_line(device.profile);
+    }
+    for (const AbsentBackend& absent : run.absent) {
+        context[absent.backend + "/absent"] = one_line(absent.reason);
+    }
+    if (!run.narrowed_by.empty()) {
+        context["narrowed_by"] = one_line(join(run.narrowed_by, " "));
     }
     bench::write_json(out, timings, context);
 }

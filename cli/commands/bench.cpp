@@ -50,6 +50,7 @@ public:
         borrow(options, outputs_, {"--log-level", "--color-output", "--rerun-cmd"});
         options.heading("Reports");
         options.value("--json-file", "FILE", "Write the times as Google Benchmark's JSON", store(json_path_));
+        options.writes("the JSON report");
     }
 
     report::Verdict run(const Invocation& invocation) override {
@@ -84,7 +85,7 @@ private:
         options.heading("Timing");
         declare_kept(
             options, "--min-time", "SECONDS",
-            fmt::format("Of the warm-up, and of each repetition. Default: {}", settings_.min_seconds),
+            fmt::format("Of each repetition, and of its warm-up. Default: {}", settings_.min_seconds),
             [this](const std::string& text) {
                 settings_.min_seconds = parse_decimal(text, 0, most_seconds);
             });
@@ -131,12 +132,7 @@ private:
         if (json_path_->empty()) {
             throw InputError("--json-file '': expected the name of a file");
         }
-        json_.emplace(*json_path_);
-        for (const std::string& path : known_.files()) {
-            if (json_->replaces(path)) {
-                throw InputError(fmt::format("a report would replace '{}'", path));
-            }
-        }
+        json_.emplace(*json_path_, report::kinds::bench_json);
         json_->remove_old();
     }
 
@@ -169,7 +165,9 @@ private:
             result.rerun = rerun_command(program, plan, result);
             log.add(result, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
         };
-        return assay::run(plan.selection, plan.backends, options, listener, {.devices = plan.devices});
+        RunRecord origin{.identity = {.shard = criteria_.shard}};
+        plan.describe(origin);
+        return assay::run(plan.selection, plan.backends, options, listener, std::move(origin));
     }
 
     std::string rerun_command(const std::string& program, const Plan& plan, const CaseResult& result) const {

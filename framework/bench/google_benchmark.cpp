@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <exception>
 
 namespace assay::bench {
 
@@ -40,7 +39,7 @@ public:
         for (Run run : reported) {
             // compare.py pairs runs by name, so this must not hold the number of iterations.
             run.run_name = {run.run_name.function_name};
-            // Ours is spent waiting for the worker.
+            // The library's own thread runs nothing.
             run.cpu_accumulated_time = run.real_accumulated_time;
             runs_.list.push_back(std::move(run));
         }
@@ -75,16 +74,11 @@ void summarize(Timing& timing) {
 
 }  // namespace
 
-void measure(Timing& timing, int repetitions, const std::function<double(int64_t)>& time_runs) {
-    // Not SkipWithError: after one good repetition, that trips an assertion in version 1.7.
-    std::exception_ptr failure;
+void add_statistics(Timing& timing, const std::vector<double>& repetitions) {
+    size_t next = 0;
     const auto repetition = [&](benchmark::State& state) {
         while (state.KeepRunningBatch(timing.iterations)) {
-            try {
-                state.SetIterationTime(failure ? 1 : time_runs(timing.iterations));
-            } catch (...) {
-                failure = std::current_exception();
-            }
+            state.SetIterationTime(repetitions.at(next++));
         }
         describe(state, timing);
     };
@@ -93,15 +87,12 @@ void measure(Timing& timing, int repetitions, const std::function<double(int64_t
     benchmark::RegisterBenchmark(timing.name.c_str(), repetition)
         ->UseManualTime()
         ->Iterations(timing.iterations)
-        ->Repetitions(repetitions)
+        ->Repetitions(static_cast<int>(repetitions.size()))
         ->Unit(benchmark::kMicrosecond);
     const auto runs = std::make_shared<LibraryRuns>();
     Collector collector(*runs);
     benchmark::RunSpecifiedBenchmarks(&collector);
     benchmark::ClearRegisteredBenchmarks();
-    if (failure) {
-        std::rethrow_exception(failure);
-    }
     timing.runs = runs;
     summarize(timing);
 }

@@ -1,7 +1,6 @@
 // The only part of the program that knows Google Benchmark. For one thread at a time.
 #pragma once
 
-#include <functional>
 #include <iosfwd>
 #include <map>
 #include <vector>
@@ -10,9 +9,8 @@
 
 namespace assay::bench {
 
-/// Completes `timing`, which has its name, clock, work and iterations. `time_runs` runs the operator so many
-/// times, and gives their seconds together. What it throws is passed on.
-void measure(Timing& timing, int repetitions, const std::function<double(int64_t count)>& time_runs);
+/// Completes `timing`, which has its name, clock, work and iterations, from the seconds of each repetition.
+void add_statistics(Timing& timing, const std::vector<double>& repetitions);
 
 /// `context` is added to what the library says of the host, and for good: call this once. Its texts must be
 /// printable UTF-8.

@@ -1,105 +1,96 @@
 #include "assay/framework/bench/stopwatch.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "assay/framework/bench/google_benchmark.hpp"
+#include "assay/framework/runner/timed_runs.hpp"
 
 namespace assay::bench {
 namespace {
 
-using Seconds = std::chrono::duration<double>;
-
 // Runs go to the worker in batches that are far shorter than the time limit, so that this catches a hang and
-// never a long measurement.
-constexpr Seconds longest_batch{0.1};
-constexpr double least_batches_in_limit = 20;
-constexpr double least_seconds_per_run = 1e-9;
+// never a long warm-up.
+constexpr Stopwatch::Seconds longest_batch{0.05};
+constexpr double least_batches_in_limit = 40;
 
-struct NoDeviceTime {};
+auto now() {
+    return std::chrono::steady_clock::now();
+}
 
-class Stopwatch {
-public:
-    Stopwatch(TimedDevice& device, Seconds time_limit) : device_(device), time_limit_(time_limit) {}
-
-    /// Also learns the pace.
-    void warm_up(double seconds) {
-        const auto start = std::chrono::steady_clock::now();
-        int64_t count = 1;
-        do {
-            const auto before = std::chrono::steady_clock::now();
-            run_batch(count);
-            const Seconds taken = std::chrono::steady_clock::now() - before;
-            pace_ = std::max(taken.count() / static_cast<double>(count), least_seconds_per_run);
-            count = std::min(2 * count, batch_size());
-        } while (std::chrono::steady_clock::now() - start < Seconds(seconds));
+void require_ok(const Answer& answer) {
+    if (!answer.ok()) {
+        throw RunFailed{answer};
     }
-
-    /// By real time. The library would count by the clock that it is given, and go on for very long where a
-    /// launch, or putting an input back, takes far more than the kernel.
-    int64_t runs_in(double seconds) const {
-        return std::max<int64_t>(1, static_cast<int64_t>(std::ceil(seconds / pace_)));
-    }
-
-    /// Throws NoDeviceTime.
-    double time_runs(int64_t count, Clock clock) {
-        double seconds = 0;
-        for (int64_t left = count; left > 0; left -= batch_size()) {
-            const RunOutcome sums = run_batch(std::min(left, batch_size()));
-            if (clock == Clock::device && !(sums.device_seconds > 0)) {
-                throw NoDeviceTime{};
-            }
-            seconds += clock == Clock::device ? sums.device_seconds : sums.wall_seconds;
-        }
-        return seconds;
-    }
-
-    bool has_had_device_time() const { return has_had_device_time_; }
-
-private:
-    int64_t batch_size() const {
-        return runs_in(std::min(longest_batch, time_limit_ / least_batches_in_limit).count());
-    }
-
-    RunOutcome run_batch(int64_t count) {
-        device_.begin_case(time_limit_);
-        RunOutcome sums = device_.repeat(count);
-        if (!sums.answer.ok()) {
-            throw RunFailed{sums.answer};
-        }
-        has_had_device_time_ = has_had_device_time_ || sums.device_seconds > 0;
-        return sums;
-    }
-
-    TimedDevice& device_;
-    Seconds time_limit_;
-    /// Real seconds for each run, with all that surrounds it.
-    double pace_ = 1;
-    bool has_had_device_time_ = false;
-};
+}
 
 }  // namespace
 
-bool time_loaded(TimedDevice& device, const Settings& settings, Seconds time_limit, Timing& timing) {
-    Stopwatch stopwatch(device, time_limit);
-    stopwatch.warm_up(settings.min_seconds);
-    timing.iterations = stopwatch.runs_in(settings.min_seconds);
-    // A timer may fail halfway, and the two clocks must not be mixed.
-    for (const Clock clock : {Clock::device, Clock::wall}) {
-        if (settings.clock.value_or(clock) != clock ||
-            (clock == Clock::device && !stopwatch.has_had_device_time())) {
-            continue;
+bool Stopwatch::time(FreshRuns& runs, const Settings& settings, Timing& timing) {
+    const Seconds duration(settings.min_seconds);
+    timing.iterations = count_runs_in(runs, duration);
+    std::vector<Sums> repetitions;
+    for (int done = 0; done < settings.repetitions; ++done) {
+        // A device lowers its clock while it waits for new inputs.
+        if (duration.count() > 0) {
+            keep_busy(duration);
         }
-        try {
-            timing.clock = clock;
-            measure(timing, settings.repetitions,
-                    [&](int64_t count) { return stopwatch.time_runs(count, clock); });
-            return true;
-        } catch (const NoDeviceTime&) {
-            continue;
+        repetitions.push_back(time_repetition(runs, timing));
+    }
+    // A timer may fail halfway, and the two clocks must not be mixed.
+    const bool has_timer =
+        std::ranges::all_of(repetitions, [](const Sums& sums) { return sums.device_seconds >= 0; });
+    timing.clock = settings.clock.value_or(has_timer ? Clock::device : Clock::wall);
+    if (timing.clock == Clock::device && !has_timer) {
+        return false;
+    }
+    std::vector<double> seconds(repetitions.size());
+    std::ranges::transform(repetitions, seconds.begin(),
+                           timing.clock == Clock::device ? &Sums::device_seconds : &Sums::wall_seconds);
+    add_statistics(timing, seconds);
+    return true;
+}
+
+RunOutcome Stopwatch::keep_busy(Seconds duration) {
+    device_.begin_case(time_limit_);
+    require_ok(device_.load(buffers_, GuardedEnd::front));
+    const auto start = now();
+    uint64_t batch = 1;
+    for (int batches = 0; batches < 2 || now() - start < duration; ++batches) {
+        const auto before = now();
+        device_.begin_case(time_limit_);
+        require_ok(device_.repeat(batch).answer);
+        batch *= now() - before < std::min(longest_batch, time_limit_ / least_batches_in_limit) ? 2 : 1;
+    }
+    device_.begin_case(time_limit_);
+    RunOutcome left = device_.unload();
+    require_ok(left.answer);
+    return left;
+}
+
+int64_t Stopwatch::count_runs_in(FreshRuns& runs, Seconds duration) {
+    const auto start = now();
+    int64_t count = 0;
+    for (; now() - start < duration; ++count) {
+        device_.begin_case(time_limit_);
+        runs.run();
+    }
+    return std::max<int64_t>(count, 1);
+}
+
+Stopwatch::Sums Stopwatch::time_repetition(FreshRuns& runs, Timing& timing) {
+    Sums sums;
+    for (int64_t done = 0; done < timing.iterations; ++done) {
+        device_.begin_case(time_limit_);
+        const RunOutcome run = runs.run();
+        sums.wall_seconds += run.wall_seconds;
+        sums.device_seconds = sums.device_seconds >= 0 && has_device_time(run, runs.call())
+                                  ? sums.device_seconds + run.device_seconds
+                                  : -1;
+        if (timing.impossible_device_time.empty()) {
+            timing.impossible_device_time = why_device_time_is_impossible(run, runs.call());
         }
     }
-    return false;
+    return sums;
 }
 
 }  // namespace assay::bench

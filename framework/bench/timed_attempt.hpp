@@ -5,7 +5,7 @@
 
 namespace assay::bench {
 
-/// Does as attempt(), then times a case that has passed, and judges what the timed runs left. There is a
+/// Does as attempt(), then times a case that has passed, on new inputs that are judged too. There is a
 /// timing exactly if the result is then a pass: a case that cannot be timed is skipped.
 std::optional<Timing> timed_attempt(const Case& which, std::optional<PreparedCase>& prepared,
                                     std::unique_ptr<Device>& device, const Profile& profile,

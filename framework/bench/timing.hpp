@@ -16,7 +16,7 @@ inline std::string_view to_string(Clock clock) {
 }
 
 struct Settings {
-    /// How long the warm-up and each repetition go on, in real time.
+    /// How long each repetition, and the warm-up before it, go on, in real time.
     double min_seconds = 0.1;
     int repetitions = 3;
     /// Nothing for the device's if there is one.
@@ -49,6 +49,8 @@ struct Timing {
     /// Their standard deviation as a share of their mean, if there are several.
     std::optional<double> variation;
     std::shared_ptr<const LibraryRuns> runs;
+    /// What was wrong with the first device time that could not be believed, if there was one.
+    std::string impossible_device_time;
 };
 
 }  // namespace assay::bench

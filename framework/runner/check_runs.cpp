@@ -9,6 +9,7 @@
 #include "assay/framework/runner/error_map.hpp"
 #include "assay/framework/runner/evidence.hpp"
 #include "assay/framework/runner/execute.hpp"
+#include "assay/framework/runner/timed_runs.hpp"
 #include "assay/framework/suite/call_of.hpp"
 
 namespace assay {
@@ -66,21 +67,50 @@ private:
             }
         }
         execution_.result.weak = weakness_.is_weak();
+        time_further_iterations(steps);
     }
+
+    /// Each gets new inputs, since a backend could answer a repeated run from the one before.
+    void time_further_iterations(const std::vector<Step>& steps) {
+        const RunOptions& options = execution_.options;
+        if (options.iterations == 1 || !(options.wall_clock_timer || options.device_timer)) {
+            return;
+        }
+        const auto varying = std::ranges::find_if(steps, [&](const Step& step) {
+            return draws_differ(step.fill, call_, execution_.prepared.random());
+        });
+        if (varying == steps.end()) {
+            return;
+        }
+        Step& step = timed_step_.emplace(Step{varying->fill, 0, has_constants()});
+        // Over many draws, statistics would raise a false alarm.
+        step.fill.is_smooth = false;
+        if (step.configures && !(configure() && check_later(step))) {
+            return;
+        }
+        for (size_t run = 1; run < options.iterations; ++run) {
+            step.draw = first_timed_draw + run - 1;
+            const std::shared_ptr<const Trial> trial = prepare(step.fill, step.draw);
+            if (!report(observe(step.fill, *trial, GuardedEnd::back, true), step.fill, *trial)) {
+                return;
+            }
+        }
+    }
+
+    bool has_constants() const { return std::ranges::any_of(call_.operands, &Operand::constant); }
 
     std::vector<Step> plan() const {
         if (!execution_.prepared.steps.empty()) {
             return execution_.prepared.steps;
         }
         std::vector<Fill> fills = fills_of(execution_.prepared.which(), call_, execution_.profile);
-        const bool has_constants = std::ranges::any_of(call_.operands, &Operand::constant);
         std::vector<Step> steps{{fills.at(0), 0, true}};
         // Constants change only with a new configuration, so then a second draw gives the new inputs.
-        if (has_constants || fills.size() == 1) {
+        if (has_constants() || fills.size() == 1) {
             steps.push_back({fills[0], 1, false});
         }
         for (Fill& fill : std::span(fills).subspan(1)) {
-            steps.push_back({std::move(fill), 0, has_constants});
+            steps.push_back({std::move(fill), 0, has_constants()});
         }
         return steps;
     }
@@ -105,7 +135,7 @@ private:
         bool passes = report(first, fill, *trial);
         const size_t iterations = execution_.options.iterations;
         for (size_t run = 1; passes && run < std::max<size_t>(iterations, 2); ++run) {
-            Observation again = observe(fill, *trial, GuardedEnd::front, run < iterations);
+            Observation again = observe(fill, *trial, GuardedEnd::front, false);
             for (size_t i = 0; execution_.profile.deterministic && i < again.outputs.size(); ++i) {
                 if (const std::optional<Finding> finding =
                         find_variation(first.outputs[i], again.outputs[i])) {
@@ -203,7 +233,7 @@ private:
         if (execution_.options.wall_clock_timer) {
             record("wall_clock", outcome.wall_seconds);
         }
-        if (execution_.options.device_timer && outcome.device_seconds >= 0) {
+        if (execution_.options.device_timer && has_device_time(outcome, call_)) {
             record("device_time", outcome.device_seconds);
         }
     }
@@ -244,8 +274,12 @@ private:
         if (evidence_ == nullptr) {
             return;
         }
-        const std::vector<Step> steps = plan();
-        for (const Step& step : std::span(steps).first(steps_begun_)) {
+        std::vector<Step> steps = plan();
+        steps.resize(steps_begun_);
+        if (timed_step_) {
+            steps.push_back(*timed_step_);
+        }
+        for (const Step& step : steps) {
             Evidence::Run run{step.fill.name, step.fill.is_smooth, step.configures};
             for (Tensor& input : step.fill.draw(call_, execution_.prepared.random(), step.draw)) {
                 run.inputs.push_back(std::make_shared<const Tensor>(std::move(input)));
@@ -253,7 +287,7 @@ private:
             evidence_->runs.push_back(std::move(run));
         }
         if (evidence_->outputs.empty()) {
-            const Step& last = steps[steps_begun_ - 1];
+            const Step& last = steps.back();
             const std::shared_ptr<const Trial> trial =
                 execution_.prepared.trial(last.fill, last.draw, execution_.profile);
             for (size_t i = 0; i < trial->outputs.size(); ++i) {
@@ -267,6 +301,8 @@ private:
     Evidence* evidence_;
     WeaknessProbe weakness_;
     size_t steps_begun_ = 1;
+    /// The last one that began.
+    std::optional<Step> timed_step_;
     uint64_t runs_ = 0;
     bool is_fresh_ = true;
 };

@@ -1,5 +1,6 @@
 #include "assay/framework/runner/prepared_case.hpp"
 
+#include "assay/framework/runner/timed_runs.hpp"
 #include "assay/framework/suite/call_of.hpp"
 
 namespace assay {
@@ -36,7 +37,7 @@ std::shared_ptr<const Trial> PreparedCase::trial(const Fill& fill, uint64_t draw
         const std::optional<Tolerance>& stated = case_.test().tolerance;
         made->outputs.push_back(stated ? Criterion(derived.nearest(), *stated) : std::move(derived));
     }
-    if (is_small_) {
+    if (is_small_ && draw < first_timed_draw) {
         kept_.emplace(key, made);
     }
     return made;

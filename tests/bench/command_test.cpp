@@ -1,4 +1,4 @@
-// No test here depends on how long anything takes: "timed" makes its times up.
+// No test here depends on how long anything takes: "timed" makes its times up, and sleeps at least so long.
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/file.h>
@@ -22,6 +22,8 @@ using testing::Not;
 const std::string timed = ASSAY_BUILD_DIR "/tests/plugins/timed.so";
 const std::string timed_host = ASSAY_BUILD_DIR "/tests/plugins/timed_host.so";
 const std::string squares = "timed/ActivationLayer/Float/FP32/Own@input=250:activation=square";
+/// Too many for the reference to follow each run.
+const std::string many_squares = "timed/ActivationLayer/Float/FP32/Own@input=40000:activation=square";
 const std::string squares_in_place =
     "timed/ActivationLayer/Float/FP32/Own@input=250:in_place=true:activation=square";
 
@@ -122,12 +124,64 @@ TEST_F(Bench, CountsTwoOperationsForEachMultiplyAddOnTheWallClock) {
 }
 
 TEST_F(Bench, UsesTheWallClockOnRequestOrWhereTheTimerFails) {
-    for (const Words& arguments :
-         {Words{"--clock", "Wall"}, {"--device", "loses-timer"}, {"--device", "zero-time"}}) {
+    for (const Words& arguments : {Words{"--clock", "Wall"},
+                                   {"--device", "loses-timer"},
+                                   {"--device", "says:nan"},
+                                   {"--device", "says:inf"}}) {
         EXPECT_EQ(bench_squares(arguments).exit_code, 0) << arguments[1];
         EXPECT_EQ(first_run()["label"].string(), "wall time") << arguments[1];
         EXPECT_EQ(json()["benchmarks"].size(), 30 + 4) << arguments[1];
     }
+}
+
+TEST_F(Bench, DoesNotBelieveAnImpossibleDeviceTime) {
+    for (const auto& [device, reason] : {std::pair{"says:86400", "8.64e+04 s for a run that took"},
+                                         {"says:0", "in which no device writes 1000 bytes"},
+                                         {"says:1e-9", "in which no device writes 1000 bytes"}}) {
+        EXPECT_THAT(bench_squares({"--device", device}).out, HasSubstr(reason));
+        EXPECT_EQ(first_run()["label"].string(), "wall time") << device;
+        const Ending demanded = bench_squares({"--device", device, "--clock", "device"});
+        EXPECT_EQ(demanded.exit_code, 2) << demanded;
+        EXPECT_THAT(names(), ElementsAre());
+    }
+}
+
+TEST_F(Bench, TimesAKernelThatTakesShortCutsOnlyAtItsFullWork) {
+    for (const std::string& name : {squares, squares_in_place, many_squares}) {
+        for (const char* device : {"remembers", "rests"}) {
+            const Ending ending = bench({"--plugin", timed, "--case", name, "--device", device});
+            EXPECT_THAT(ending.out, ContainsRegex("2.00 ms +0.0% +device")) << device;
+        }
+    }
+}
+
+TEST_F(Bench, OneTimedRunThatDidNothingCostsTheTime) {
+    for (const std::string& name : {squares, many_squares}) {
+        const Ending ending = bench({"--plugin", timed, "--case", name, "--device", "dozes"});
+        EXPECT_EQ(ending.exit_code, 1) << ending;
+        EXPECT_THAT(ending.out, AllOf(HasSubstr("in timing: output: "), HasSubstr("never written")));
+        EXPECT_THAT(names(), ElementsAre());
+    }
+}
+
+TEST_F(Bench, SkipsACaseWhoseInputsCannotChange) {
+    const Ending ending = bench({"--plugin", timed, "--case", squares + ":input.constant=true"});
+    EXPECT_EQ(ending.exit_code, 2) << ending;
+    EXPECT_THAT(ending.out, HasSubstr("its inputs cannot change from run to run"));
+}
+
+TEST_F(Bench, TheInstrumentsOfARunAreNotMisledEither) {
+    const auto measurements = [&](const std::string& device) {
+        assay({"--plugin", timed, "--case", squares, "--device", device, "--iterations", "4", "--instruments",
+               "wall_clock_timer,opencl_timer_ms", "--json-file", folder_ / "run.json"});
+        return JsonDocument(folder_.read("run.json"))["tests"][squares]["measurements"];
+    };
+    const JsonDocument times = measurements("remembers")["device_time"]["raw"];
+    ASSERT_EQ(times.size(), 3);
+    for (int run = 0; run < 3; ++run) {
+        EXPECT_NEAR(times[run].number(), 2, 1e-6);
+    }
+    EXPECT_THAT(measurements("says:86400").keys(), ElementsAre("wall_clock"));
 }
 
 TEST_F(Bench, SkipsACaseWithoutTheDeviceTimeThatWasDemanded) {
@@ -150,10 +204,11 @@ TEST_F(Bench, AWrongKernelGetsNoTimeAndTheOthersDo) {
     }
 }
 
-TEST_F(Bench, OnlyAllFillsShowAKernelThatKeepsItsFirstOutput) {
+TEST_F(Bench, EvenOneFillShowsAKernelThatKeepsItsFirstOutput) {
     const Words stale = Words{"--plugin", faulty, "--device", "stale"} + first_cases(1);
     EXPECT_THAT(bench(stale).out, HasSubstr("something of an earlier run is kept"));
-    EXPECT_EQ(bench(stale + Words{"--fills", "first"}).exit_code, 0);
+    EXPECT_THAT(bench(stale + Words{"--fills", "first"}).out, HasSubstr("in timing: output: "));
+    EXPECT_THAT(names(), ElementsAre());
 }
 
 TEST_F(Bench, AFaultThatOnlyTimingBringsOutCostsTheTime) {

@@ -21,20 +21,21 @@ TEST(Frozen, FilesAreUnchanged) {
 
 TEST(CPlugin, HasEachOfItsFunctionsCalled) {
     const std::string test = "--case=ActivationLayer/Float/FP32/";
-    const Outcome run =
-        outcome_of({program, "--plugin", c_plugin, "--threads=3", "--instruments=opencl_timer_ms",
-                    test + "RunSmall@input=3x5:activation=leaky_relu:a=0.5:memory=strided",
-                    test + "RunSmall@input=33:in_place=true:activation=relu:memory=offset",
-                    test + "Configuration@input=2x3:activation=relu",
-                    test + "Refuse@input=4:activation=relu:output.shape=5", "--fail-on-skip"},
-                   0);
+    const Outcome run = outcome_of({program, "--plugin", c_plugin, "--threads=3",
+                                    test + "RunSmall@input=3x5:activation=leaky_relu:a=0.5:memory=strided",
+                                    test + "RunSmall@input=33:in_place=true:activation=relu:memory=offset",
+                                    test + "Configuration@input=2x3:activation=relu",
+                                    test + "Refuse@input=4:activation=relu:output.shape=5", "--fail-on-skip"},
+                                   0);
     EXPECT_EQ(run.json["summary"]["passed"].number(), 4);
     const JsonDocument device = run.json["devices"][0];
     EXPECT_THAT((Words{device["backend"].string(), device["name"].string(), device["driver"].string(),
                        device["profile"].string()}),
                 ElementsAre("frozen", "sound", "threads=3", "arm"));
-    const JsonDocument tests = run.json["tests"];
-    EXPECT_EQ(tests[tests.keys()[0]]["measurements"]["device_time"]["raw"][0].number(), 250);
+    // Its device time is believed only if the run really takes so long.
+    EXPECT_THAT(
+        assay({"bench", "--plugin", c_plugin, "--min-time=0", test + "Own@input=3:activation=relu"}).out,
+        testing::ContainsRegex("device time of 0.25 s|250 ms"));
     EXPECT_THAT(assay({"devices", "--plugin", c_plugin}).out, HasSubstr("flawed"));
 }
 

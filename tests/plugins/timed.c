@@ -1,8 +1,15 @@
-/* The backend "timed" computes the F32 activation "square", and says that each run took 2 ms. It has memory
- * of its own, unless ON_HOST is defined. The device option chooses a fault that only timing brings out:
+/* The backend "timed" computes the F32 activation "square". It sleeps for 2 ms in each run, and gives that as
+ * its device time. It has memory of its own, unless ON_HOST is defined. The device option chooses a fault
+ * that only timing brings out:
  *
  *     drifts        is wrong if nothing was uploaded since the last run
- *     zero-time     says that a run takes no time
+ *     says:SECONDS  gives this device time
+ *
+ * These take a short cut, for which they give 1 ms:
+ *
+ *     remembers     has the outputs at once if it has seen the inputs, however long ago
+ *     rests         does nothing if nothing was uploaded since the last run
+ *     dozes         does nothing in its 20th run
  *
  * These begin with the 20th run of an operator:
  *
@@ -15,11 +22,12 @@
 
 #include "assay/plugin.h"
 
-enum { late_run = 20, most_bytes = 4096 };
+enum { late_run = 20, most_bytes = 1 << 18, most_remembered = 1000 };
 
 static char fault[32];
 static int runs;
 static int is_uploaded;
+static int took_short_cut;
 static float memory[2][most_bytes / sizeof(float)];
 
 static int has(const char* name) {
@@ -56,13 +64,34 @@ static float* elements(const assay_tensor* tensor) {
     return tensor->data != NULL ? tensor->data : memory[tensor->buffer] + tensor->offset / sizeof(float);
 }
 
+static int has_seen(const float* input, int64_t count) {
+    static double sums[most_remembered];
+    static int known;
+    double sum = 0;
+    for (int64_t i = 0; i < count; ++i) {
+        sum += input[i];
+    }
+    for (int i = 0; i < known; ++i) {
+        if (sums[i] == sum) {
+            return 1;
+        }
+    }
+    if (known < most_remembered) {
+        sums[known++] = sum;
+    }
+    return 0;
+}
+
 static assay_status run(void* state, const assay_call* call, assay_text* why) {
     (void)state;
     ++runs;
     const float* input = elements(call->tensors[0]);
     float* output = elements(call->tensors[1]);
     const int64_t count = call->tensors[1]->shape[0];
-    for (int64_t i = 0; i < count && !has_late("idles"); ++i) {
+    const int pauses = (has("rests") && !is_uploaded) || (has("dozes") && runs == late_run);
+    took_short_cut = pauses || (has("remembers") && has_seen(input, count));
+    usleep(took_short_cut ? 1000 : 2000);
+    for (int64_t i = 0; i < count && !pauses && !has_late("idles"); ++i) {
         output[i] = input[i] * input[i] + (has("drifts") && !is_uploaded ? 1.0F : 0.0F);
     }
     is_uploaded = 0;
@@ -81,7 +110,10 @@ static assay_status run(void* state, const assay_call* call, assay_text* why) {
 
 static double device_seconds(void* state) {
     (void)state;
-    return has_late("loses-timer") ? -1 : has("zero-time") ? 0 : 0.002;
+    if (strncmp(fault, "says:", 5) == 0) {
+        return strtod(fault + 5, NULL);
+    }
+    return has_late("loses-timer") ? -1 : took_short_cut ? 0.001 : 0.002;
 }
 
 #ifndef ON_HOST
