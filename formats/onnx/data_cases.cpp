@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "assay/formats/onnx/files.hpp"
 #include "assay/formats/onnx/translation.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/graph/reference_device.hpp"
@@ -13,7 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int deepest = 8;
-constexpr std::string_view set_prefix = "test_data_set_";
 
 /// That of ONNX's own test runner, which adds the two limits where we take the larger.
 const Tolerance onnx_tolerance = Tolerance::rel(1e-3) | Tolerance::abs(1e-7);
@@ -111,7 +111,7 @@ void add_folder(Suite& suite, const fs::path& folder, const fs::path& relative, 
     for (const fs::path& inner : subfolders(folder)) {
         if (inner.filename().string().starts_with(set_prefix)) {
             if (!model) {
-                model = read_model(folder / "model.onnx");
+                model = read_model(folder / model_file);
             }
             add_case(suite, name_part(depth == 0 ? fs::canonical(folder).filename() : relative), *model,
                      inner);

@@ -68,15 +68,20 @@ struct Model {
     /// Without those that have an initializer.
     std::vector<Declaration> inputs;
     std::vector<Declaration> outputs;
-    std::vector<Declaration> intermediates;
 };
 
 /// Each throws InputError that names the file, also if assay was built without ONNX.
 Model read_model(const std::string& path);
 Data read_tensor(const std::string& path);
 
-/// What ONNX's own rules say about the outputs of a node with these inputs, if anything. Forks, so no other
-/// thread may be running.
+/// The files in the model's folder that hold some of its tensors. None if the model cannot be read.
+std::vector<std::string> external_files(const std::string& path);
+
+/// The values of a larger input are not shown to ONNX's library.
+inline constexpr int64_t most_values_inferred_from = 64;
+
+/// What ONNX's library says about the outputs of a node with these inputs, if anything. It may be wrong: see
+/// certain_outputs. Forks, so no other thread may be running.
 std::vector<Declaration> infer_outputs(const Node& node, int64_t opset, const std::vector<Data>& inputs);
 
 }  // namespace assay::formats::onnx

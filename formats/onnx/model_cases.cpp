@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assay/formats/onnx/output_shapes.hpp"
 #include "assay/formats/onnx/translation.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
@@ -78,13 +79,7 @@ std::vector<Fill> fills_of(const graph::Layer& layer, const std::vector<graph::S
 class Walk {
 public:
     Walk(const Model& model, const Symbols& symbols, uint64_t seed)
-        : model_(model), symbols_(symbols), random_(seed), translation_(model, false) {
-        for (const auto* list : {&model.intermediates, &model.outputs}) {
-            for (const Declaration& each : *list) {
-                declared_[each.name] = &each;
-            }
-        }
-    }
+        : model_(model), symbols_(symbols), random_(seed), translation_(model, false) {}
 
     ModelCases cases() {
         for (const Declaration& input : model_.inputs) {
@@ -106,9 +101,7 @@ private:
         const std::string own_name = node.name.empty() ? "" : "/" + name_part(node.name);
         const size_t first = translation_.graph().layers().size();
         if (const std::optional<std::string> obstacle = translation_.add(node)) {
-            const bool is_guessed = stand_in_for(node);
-            add_skip(name_part(node.op), number + own_name,
-                     *obstacle + (is_guessed ? ". Its output is taken to be shaped like its input" : ""));
+            leave_unchecked(node, number + own_name, *obstacle);
             return;
         }
         const std::span layers = std::span(translation_.graph().layers()).subspan(first);
@@ -121,12 +114,20 @@ private:
         }
     }
 
-    void add_skip(const std::string& op, const std::string& name, const std::string& reason) {
+    void leave_unchecked(const Node& node, const std::string& name, const std::string& obstacle) {
+        std::string op = name_part(node.op);
+        std::ranges::replace(op, '/', '_');
+        const auto shapeless = std::ranges::find_if(
+            node.inputs, [&](const std::string& input) { return shape_lost_at_.contains(input); });
+        const bool lacks_shape = shapeless != node.inputs.end();
+        const std::string culprit = lacks_shape ? shape_lost_at_.at(*shapeless) : op + "/" + name;
+        stand_in_for(node, culprit);
+        const std::string reason = lacks_shape ? "shapes are not known after " + culprit : obstacle;
         Suite(std::make_shared<const Fixture>(Fixture{op}), cases_.tests)
             .check_graph(name, Mode::both, rows({""}), [reason](const Row& /*row*/, graph::Graph& /*graph*/) {
                 throw graph::Unsupported(reason);
             });
-        cases_.unsupported.push_back(op + "/" + name + ": " + reason);
+        cases_.unchecked.push_back({cases_.nodes, op + "/" + name, reason, lacks_shape});
     }
 
     void make_up(const std::string& name, Data data) {
@@ -139,48 +140,33 @@ private:
         translation_.define(name, data, false);
     }
 
-    /// By ONNX's own rules, or else as the model declares it.
-    Data describe(const std::string& name, std::vector<Declaration> sources) const {
-        if (const auto found = declared_.find(name); found != declared_.end()) {
-            sources.push_back(*found->second);
-        }
-        Data data;
-        for (const Declaration& each : sources) {
-            if (each.name == name && !data.shape) {
-                data = {each.element, shape_of(each, symbols_)};
-            }
-        }
-        return data;
-    }
-
-    /// Gives the node's outputs seeded values, for the layers after it. Returns whether a shape was guessed.
-    bool stand_in_for(const Node& node) {
+    /// Gives seeded values to those of the node's outputs whose shape is certain, for the layers after it.
+    void stand_in_for(const Node& node, const std::string& culprit) {
         std::vector<Data> inputs;
         inputs.reserve(node.inputs.size());
         for (const std::string& name : node.inputs) {
             inputs.push_back(translation_.data(name));
         }
-        const std::vector<Declaration> inferred = infer_outputs(node, model_.opset, inputs);
-        bool is_guessed = false;
+        const std::map<std::string, Data> outputs = certain_outputs(node, model_.opset, inputs);
         for (const std::string& name : node.outputs) {
-            Data data = describe(name, inferred);
-            if (!data.shape && !inputs.empty() && inputs[0].shape && translation_.is_read(name)) {
-                data = {data.element == Element::undefined ? inputs[0].element : data.element,
-                        inputs[0].shape};
-                is_guessed = true;
+            if (!translation_.is_read(name)) {
+                continue;
             }
-            if (translation_.is_read(name)) {
-                make_up(name, data);
+            if (const auto found = outputs.find(name); found != outputs.end()) {
+                make_up(name, found->second);
+            } else {
+                shape_lost_at_[name] = culprit;
             }
         }
-        return is_guessed;
     }
 
     const Model& model_;
     const Symbols& symbols_;
     Random random_;
     Translation translation_;
-    std::map<std::string, const Declaration*> declared_;
+    /// For each tensor of unknown shape that a node gives, the first node on the way to it whose output has
+    /// none.
+    std::map<std::string, std::string> shape_lost_at_;
     ModelCases cases_;
 };
 
@@ -190,6 +176,15 @@ ModelCases model_cases(const std::string& path, const Symbols& symbols, uint64_t
     const Model model = read_model(path);
     check_symbols(model, symbols);
     return Walk(model, symbols, seed).cases();
+}
+
+std::string pattern_of(const std::vector<UncheckedNode>& nodes) {
+    std::vector<std::string> numbers;
+    numbers.reserve(nodes.size());
+    for (const UncheckedNode& node : nodes) {
+        numbers.push_back(std::to_string(node.number));
+    }
+    return "^[^/]+/[^/]+/Node(" + join(numbers, "|") + ")\\b";
 }
 
 }  // namespace assay::formats::onnx

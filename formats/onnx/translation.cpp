@@ -80,8 +80,8 @@ Wire Translation::wire(const std::string& name) const {
         return found->second;
     }
     const Data lacking = data(name);
-    require(type_of(lacking.element).has_value(), "a tensor is " + name_of(lacking.element));
     require(lacking.shape.has_value(), "the shape of '" + name + "' is not known");
+    require(type_of(lacking.element).has_value(), "a tensor is " + name_of(lacking.element));
     throw Refusal("'" + name + "' has more than 8 axes or 2^28 elements");
 }
 

@@ -86,16 +86,58 @@ TEST_F(Model, AnUnsupportedLayerIsNamedAndTheNextGetsItsShape) {
     const std::string graph = declared("input", "x", {"5", "3", "3"}) + node("Det", {"x"}, "y") + relu_of_y;
     EXPECT_THAT(listed(graph), ElementsAre("Det/Node1/y", testing::EndsWith("relu:input.shape=5")));
     EXPECT_THAT(notices_, HasSubstr("not supported: Det/Node1/y: assay has no operator for Det\n"));
-    EXPECT_THAT(run(graph, {}).out, HasSubstr("PASS: 1 passed, 1 skipped"));
-    EXPECT_EQ(run(graph, {"--fail-on-skip"}).exit_code, 1);
 }
 
-TEST_F(Model, AForeignLayerHasItsDeclaredShapeOrElseItsInputs) {
-    const std::string graph = x + node("Relu", {"x"}, "y", "domain: 'com.acme'") + relu_of_y;
-    EXPECT_THAT(listed(graph + declared("value_info", "y", {"7"})),
-                ElementsAre("com.acme.Relu/Node1/y", HasSubstr("shape=7")));
-    EXPECT_THAT(listed(graph).at(1), HasSubstr("shape=2x3"));
-    EXPECT_THAT(notices_, HasSubstr("taken to be shaped like its input"));
+TEST_F(Model, WithALayerThatWasNotCheckedHasNoVerdictUnlessThatIsListed) {
+    const std::string graph = x + node("Relu", {"x"}, "Node2") + node("Foo", {"Node2"}, "y") + relu_of_y;
+    const Ending unlisted = run(graph, {"--json-file", folder_ / "r.json"});
+    EXPECT_EQ(unlisted.exit_code, 2) << unlisted;
+    EXPECT_EQ(assay({"report", folder_ / "r.json"}).exit_code, 2);
+    EXPECT_EQ(run(graph, {"--fail-on-skip"}).exit_code, 1);
+    EXPECT_EQ(run(graph, {"--skips", folder_.write("skips", "/Foo/\n")}).exit_code, 2);
+
+    const std::string offered = unlisted.err.substr(unlisted.err.find("this line does: ") + 16);
+    const Ending accepted = run(graph, {"--skips", folder_.write("skips", lines_of(offered).at(0))});
+    EXPECT_EQ(accepted.exit_code, 0) << accepted;
+    EXPECT_THAT(accepted.out, HasSubstr("PASS: 1 passed, 2 skipped"));
+}
+
+TEST_F(Model, WithALayerThatTheBackendSkipsHasNoVerdictUnlessThatIsListed) {
+    const std::string graph = x + node("Relu", {"x"}, "y");
+    const Words both{"--plugin", ASSAY_BUILD_DIR "/tests/plugins/timed.so", "--backend", "CL,timed"};
+    const Ending unlisted = run(graph, both);
+    EXPECT_EQ(unlisted.exit_code, 2) << unlisted;
+    EXPECT_THAT(unlisted.out, HasSubstr("--skips"));
+    const Ending accepted = run(graph, both + Words{"--skips", folder_.write("skips", "^timed/.*/Node1/")});
+    EXPECT_THAT(accepted.out, HasSubstr("PASS: 1 passed, 1 skipped")) << accepted;
+}
+
+TEST_F(Model, NoLayerRunsAtAShapeThatIsOnlyDeclared) {
+    const std::string graph = x + node("Relu", {"x"}, "y", "domain: 'com.acme'") + relu_of_y +
+                              node("Relu", {"z"}, "last") + node("Relu", {"x"}, "beside");
+    for (const std::string& declaration : {std::string(), declared("value_info", "y", {"7"})}) {
+        EXPECT_THAT(listed(graph + declaration), ElementsAre("com.acme.Relu/Node1/y", "Relu/Node2/z",
+                                                             "Relu/Node3/last", HasSubstr("shape=2x3")));
+        EXPECT_THAT(notices_, HasSubstr("2 nodes: shapes are not known after com.acme.Relu/Node1/y\n"));
+    }
+}
+
+TEST_F(Model, OtherWeightsAreAnotherSubject) {
+    const Words resume{"--resume", folder_ / "journal"};
+    folder_.write("w.bin", std::string(12, '\0'));
+    ASSERT_EQ(run(with_external("w.bin"), resume).exit_code, 0);
+    EXPECT_EQ(run(with_external("w.bin"), resume).exit_code, 0);
+    folder_.write("w.bin", std::string(12, '\1'));
+    EXPECT_EQ(run(with_external("w.bin"), resume).exit_code, 2);
+}
+
+TEST_F(Model, NoReportReplacesItsWeights) {
+    const std::string weights = "twelve bytes";
+    for (const char* option : {"--json-file", "--junit-file", "--log-file", "--write-baseline"}) {
+        EXPECT_EQ(run(with_external("w.bin"), {option, folder_.write("w.bin", weights)}).exit_code, 2)
+            << option;
+        EXPECT_EQ(folder_.read("w.bin"), weights) << option;
+    }
 }
 
 TEST_F(Model, ANodeThatIsNotUnderstoodInFullIsNotSupported) {

@@ -92,12 +92,61 @@ TEST(Opset, MustHaveTheOperatorAndItsAttributes) {
                 "the mode symmetric");
 }
 
-TEST(Opset, ThatTheLibraryLacksDoesNotMisleadItsShapeInference) {
-    const Ending ending =
-        listing(18, image + constant("axes", "data_type: 7 dims: 1 int64_data: 3") +
-                        on_image("ReduceLogSumExp", "", {"axes"}) +
-                        declared("value_info", "y", {"1", "1", "5", "1"}) + node("Relu", {"y"}, "z"));
-    EXPECT_THAT(ending.out, EndsWith("input.shape=1x1x5x1\n"));
+/// That at which the layer after `y` runs.
+std::string next_shape(int opset, const std::string& graph) {
+    const std::string last = lines_of(listing(opset, image + graph + node("Relu", {"y"}, "z")).out).back();
+    const size_t shape = last.find("input.shape=");
+    return shape == std::string::npos ? "unknown" : last.substr(shape + 12);
+}
+
+TEST(NextShape, AfterAResizingIsTheResizedOne) {
+    const std::string scales = constant("s", "data_type: 1 dims: 2 float_data: [4, 2]");
+    const std::string sizes = constant("n", "data_type: 7 dims: 2 int64_data: [7, 9]");
+    const std::string axes = integers("axes", "-1, 2");
+    EXPECT_EQ(next_shape(18, scales + on_image("Resize", axes, {"", "s"})), "1x1x10x20");
+    EXPECT_EQ(next_shape(18, sizes + on_image("Resize", axes, {"", "", "n"})), "1x1x9x7");
+    EXPECT_EQ(next_shape(18, sizes + on_image("Resize", axes + word("keep_aspect_ratio_policy", "not_larger"),
+                                              {"", "", "n"})),
+              "unknown");
+    EXPECT_EQ(next_shape(18, declared("input", "s", {"2"}) + on_image("Resize", axes, {"", "s"})), "unknown");
+}
+
+TEST(NextShape, IsNotTakenFromARuleThatALaterOpsetChanged) {
+    const std::string reduction =
+        constant("axes", "data_type: 7 dims: 1 int64_data: 3") + on_image("ReduceLogSumExp", "", {"axes"});
+    // Only a library that has opset 18 knows it.
+    EXPECT_THAT(next_shape(18, reduction), testing::AnyOf("unknown", "1x1x5x1"));
+    const std::string window = integers("kernel_shape", "2, 2") + integers("strides", "2, 2");
+    EXPECT_EQ(next_shape(
+                  21, on_image("MaxPool", window + integer("ceil_mode", 1) + integers("pads", "1, 1, 1, 1"))),
+              "unknown");
+    EXPECT_EQ(next_shape(29, on_image("Atan")), "1x1x5x5");
+    EXPECT_THAT(listing(30, image + on_image("Atan") + node("Relu", {"y"}, "z")).err,
+                HasSubstr("shapes are not known after Atan"));
+}
+
+TEST(NextShape, ThatDependsOnTheDataIsUnknown) {
+    EXPECT_EQ(next_shape(13, node("NonZero", {"x"}, "at") + node("Cast", {"at"}, "y", integer("to", 1))),
+              "unknown");
+    const std::string computed = node("Cast", {"v"}, "given", integer("to", 7));
+    for (const char* op : {"Reshape", "Squeeze", "ReduceSum", "Expand"}) {
+        EXPECT_EQ(next_shape(13, declared("input", "v", {"1"}) + computed + on_image(op, "", {"given"})),
+                  "unknown")
+            << op;
+    }
+}
+
+TEST(NextShape, AfterPackedWeightsHasTheirColumns) {
+    const std::string weights = constant("w", "data_type: 2 dims: 1 int32_data: 0");
+    const std::string sizes = "domain: 'com.microsoft' " + integer("K", 5) + integer("N", 3);
+    EXPECT_EQ(next_shape(13, weights + on_image("MatMulNBits", sizes, {"w", "w"})), "1x1x5x3");
+}
+
+TEST(NextShape, ComesWithTheTypeOfTheModelsOpset) {
+    const std::string graph = constant("q", "data_type: 22 dims: 4 raw_data: 'ab'") +
+                              constant("s", "data_type: 10 int32_data: 15360") +
+                              node("DequantizeLinear", {"q", "s"}, "y") + node("Relu", {"y"}, "z");
+    EXPECT_THAT(listing(21, graph).out, HasSubstr("ActivationLayer/Float/FP16/Node2"));
 }
 
 TEST(OpenMeaning, OfAPoolingIsNotSupported) {

@@ -13,8 +13,6 @@
 namespace assay::formats::onnx {
 namespace {
 
-/// Larger tensors are data, on whose values no shape depends.
-constexpr int64_t most_values_passed = 64;
 constexpr unsigned seconds_allowed = 10;
 
 void add_values(::onnx::GraphProto& graph, const std::string& name, const Data& data) {
@@ -42,7 +40,7 @@ void add_input(::onnx::GraphProto& graph, const std::string& name, const Data& d
             shape.add_dim()->set_dim_value(size);
         }
     }
-    if (data.tensor && data.tensor->count() <= most_values_passed) {
+    if (data.tensor && data.tensor->count() <= most_values_inferred_from) {
         add_values(graph, name, data);
     }
 }

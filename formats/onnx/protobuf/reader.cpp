@@ -109,11 +109,36 @@ public:
             require_defined(output.name(), "an output of the graph");
             model.outputs.push_back(declaration_of(output));
         }
-        std::ranges::transform(graph.value_info(), std::back_inserter(model.intermediates), declaration_of);
         return model;
     }
 
+    /// Also of the tensors that assay does not read, such as those of a branch.
+    void add_external_files(const ::onnx::GraphProto& graph, std::set<std::string>& files) const {
+        for (const TensorProto& initializer : graph.initializer()) {
+            add_external_file(initializer, files);
+        }
+        for (const auto& node : graph.node()) {
+            for (const auto& attribute : node.attribute()) {
+                add_external_file(attribute.t(), files);
+                add_external_files(attribute.g(), files);
+            }
+        }
+    }
+
 private:
+    void add_external_file(const TensorProto& proto, std::set<std::string>& files) const {
+        for (const auto& entry : proto.external_data()) {
+            try {
+                if (entry.key() == "location" && fs::is_regular_file(inside_folder(proto, entry.value()))) {
+                    files.insert(inside_folder(proto, entry.value()));
+                }
+            } catch (const InputError&) {
+                // The model is refused later if it needs this file, and its other files still count.
+                continue;
+            }
+        }
+    }
+
     [[noreturn]] void fail(const TensorProto& proto, const std::string& text) const {
         file_.fail("tensor '" + proto.name() + "' " + text);
     }
@@ -241,6 +266,17 @@ private:
 Model read_model(const std::string& path) {
     Reader reader(path);
     return reader.model_of(reader.parse<::onnx::ModelProto>("model"));
+}
+
+std::vector<std::string> external_files(const std::string& path) {
+    try {
+        const Reader reader(path);
+        std::set<std::string> files;
+        reader.add_external_files(reader.parse<::onnx::ModelProto>("model").graph(), files);
+        return {files.begin(), files.end()};
+    } catch (const InputError&) {
+        return {};
+    }
 }
 
 Data read_tensor(const std::string& path) {
