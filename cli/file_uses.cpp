@@ -45,9 +45,9 @@ void FileUses::require_distinct() const {
             if (other.purpose != output.purpose &&
                 (report::are_one_file(output.path, other.path) ||
                  (is_standard_output(output.path) && is_standard_output(other.path)))) {
-                throw InputError(fmt::format("{} '{}': {} would replace {}, '{}' of {}", output.option,
-                                             output.path, output.purpose, other.purpose, other.path,
-                                             other.option));
+                throw InputError(fmt::format("{} '{}': {} would replace {}, since {} '{}' is the same file",
+                                             output.option, output.path, output.purpose, other.purpose,
+                                             other.option, other.path));
             }
         }
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 #include <mutex>
 #include <set>
 
@@ -146,10 +147,15 @@ void Plan::describe(RunRecord& run) const {
     run.absent = absent;
 }
 
-std::string Plan::start_fingerprint() const {
+std::string Plan::code_fingerprint() const {
     Random hash(0);
     for (const BackendChoice& choice : choices) {
         hash = hash.fork(choice.spec.device).fork(choice.spec.launcher);
+        std::ifstream plugin(choice.spec.plugin, std::ios::binary);
+        for (std::string block(size_t{1} << 16, 0);
+             plugin.read(block.data(), std::ssize(block)).gcount() > 0;) {
+            hash = hash.fork(std::string_view(block).substr(0, plugin.gcount()));
+        }
     }
     return fmt::format("{:016x}", hash.bits(0));
 }

@@ -39,8 +39,8 @@ struct Plan {
     void describe(RunRecord& run) const;
     /// The backends that have a case to run.
     std::vector<std::string> busy_backends() const;
-    /// Changes with the choice of a device or a launcher, which may lead to a twin of the same device.
-    std::string start_fingerprint() const;
+    /// Changes with the choice of a device or a launcher, and with the content of a plug-in on this machine.
+    std::string code_fingerprint() const;
 };
 
 /// Visits the cases of `tests` in every mode, on the devices' backends and on all that come with assay.

@@ -165,7 +165,7 @@ RunRecord RunCommand::run_plan(const Plan& plan, const RunOptions& options, cons
         };
     }
 
-    RunRecord earlier = journal_.start(origin_of(plan, options), plan.start_fingerprint());
+    RunRecord earlier = journal_.start(origin_of(plan, options), plan.code_fingerprint());
     known_.judge_anew(earlier);
     log.begin(plan.selection.size(), plan.busy_backends(), options.seed);
     for (const CaseResult& result : earlier.results) {

@@ -67,12 +67,17 @@ void require_same_run(const Json& head, const RunRecord& origin, const std::stri
     }
     difference = difference ? difference : difference_in_devices(stored, origin);
     if (!difference && stored_code != code) {
-        difference = "another --device or --launcher";
+        difference = "another --device or --launcher, or another build of a plug-in";
     }
     if (difference) {
         throw InputError("it is of a run with " + *difference +
                          ". Remove it to start anew; 'assay report' shows its results");
     }
+}
+
+/// Otherwise the caller has it from now on, until the descriptor is closed.
+bool is_taken(const FileDescriptor& file) {
+    return flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
 struct Content {
@@ -127,7 +132,7 @@ Journal::Journal(std::string path)
     if (!S_ISREG(status.st_mode)) {
         fail("it must be an ordinary file");
     }
-    if (flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (is_taken(file_)) {
         fail("another run is writing to it");
     }
     std::string start(first_bytes.size(), '\0');
@@ -182,7 +187,7 @@ RunRecord Journal::read(const std::string& path) {
 }
 
 bool Journal::is_unfinished(const std::string& path) {
-    if (!is_at(path)) {
+    if (!is_at(path) || is_taken(FileDescriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)))) {
         return false;
     }
     try {

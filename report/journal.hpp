@@ -23,12 +23,12 @@ public:
     /// What a journal holds, of whichever run it is, as the record of a run that may be incomplete.
     static RunRecord read(const std::string& path);
 
-    /// Whether it holds results of a run that did not end. A damaged one counts as such.
+    /// Whether it holds results of a run that stopped before its end. A damaged one counts as such.
     static bool is_unfinished(const std::string& path);
 
     const std::string& path() const { return path_; }
 
-    /// Empties the journal for a run. `code` stands for how its workers are started.
+    /// Empties the journal for a run. `code` stands for the plug-ins and how they are started.
     void begin(const RunRecord& origin, const std::string& code);
 
     /// Gives `origin` the results that the journal holds and the time that they took, and goes on after

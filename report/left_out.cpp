@@ -10,16 +10,21 @@
 namespace assay::report {
 namespace {
 
-constexpr size_t most_options_named = 4;
 constexpr size_t widest_option = 100;
 
+/// An option that was given several times is named once, without its values.
 std::string narrowing_text(const std::vector<std::string>& options) {
+    const auto name_of = [](std::string_view option) { return option.substr(0, option.find(' ')); };
+    std::set<std::string_view> named;
     std::vector<std::string> shown;
-    for (size_t i = 0; i < std::min(options.size(), most_options_named); ++i) {
-        shown.push_back(shorten(one_line(options[i]), widest_option));
+    for (const std::string& option : options) {
+        if (named.insert(name_of(option)).second) {
+            const auto times = std::ranges::count(options, name_of(option), name_of);
+            shown.push_back(times == 1 ? shorten(one_line(option), widest_option)
+                                       : fmt::format("{} ({} times)", one_line(name_of(option)), times));
+        }
     }
-    const size_t others = options.size() - shown.size();
-    return "narrowed by " + join(shown, " ") + (others > 0 ? fmt::format(" and {} more", others) : "");
+    return "narrowed by " + join(shown, " ");
 }
 
 /// Nothing if that is true of all, since then the run has no verdict, which says so.

@@ -39,7 +39,7 @@ struct Operators {
 
 Operators operators_of(const RunRecord& run) {
     std::vector<Group> groups = group_by(run.results, [](const CaseResult& each) {
-        return each.computes && !is_driver_case(each) ? each.op : Key();
+        return each.computes && !is_driver_case(each) && each.op != "Graph" ? each.op : Key();
     });
     const size_t count = groups.size();
     std::erase_if(groups, [](const Group& each) { return each.tally[Status::skipped] < each.tally.total(); });

@@ -38,7 +38,7 @@ TEST(Completion, OffersEveryCommandAndFlag) {
 }
 
 TEST(Completion, OffersTheValuesThatAnOptionTakes) {
-    EXPECT_THAT(offers("assay --mode "), ElementsAre("precommit", "nightly", "all"));
+    EXPECT_THAT(offers("assay --mode "), ElementsAre("precommit", "nightly", "all", "disabled"));
     EXPECT_THAT(offers("assay --log-level=e"), ElementsAre("errors"));
     EXPECT_THAT(offers("assay --instruments all,opencl_timer_m"), ElementsAre("all,opencl_timer_ms"));
     EXPECT_THAT(offers("assay --seed "), ElementsAre("random"));

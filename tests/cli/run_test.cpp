@@ -35,9 +35,11 @@ TEST(Run, TheRerunCommandRepeatsJustThatFailure) {
                                            "--profile", "faulty=opencl", "--device", "CL=unrelated"});
     ASSERT_EQ(run.statuses(), "passed failed passed") << run.ending();
     const JsonDocument first = run.json()["tests"][case_name(2)];
-    EXPECT_THAT(run.ending().out, HasSubstr("rerun: " + first["rerun"].string() + "\n"));
+    const std::string& out = run.ending().out;
+    const size_t start = out.find(program, out.find("rerun: "));
+    const std::string rerun = out.substr(start, out.find('\n', start) - start);
 
-    const Ending ending = run_to_end({"sh", "-c", first["rerun"].string() + " --log-format json"});
+    const Ending ending = run_to_end({"sh", "-c", rerun + " --log-format json"});
     EXPECT_EQ(ending.exit_code, 1) << ending;
     const JsonDocument again(ending.out);
     EXPECT_EQ(again["tests"].keys(), Words{case_name(2)});

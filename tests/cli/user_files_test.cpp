@@ -77,7 +77,7 @@ TEST(FewOperators, TheSkippedOnesShareARow) {
                                  "FullyConnectedLayer/Float/FP32/Tails@"});
     EXPECT_THAT(ending.out, AllOf(ContainsRegex("faulty +FullyConnectedLayer +[1-9]"),
                                   ContainsRegex("faulty +2 operators +0 +0 +0 +0 +[1-9]"),
-                                  testing::Not(HasSubstr("Tile"))));
+                                  testing::Not(HasSubstr(" Tile"))));
 }
 
 TEST(CompareCommand, ExitCodes) {

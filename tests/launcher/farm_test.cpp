@@ -201,7 +201,7 @@ TEST_F(Farm, WhenAllHostsAreLostTheFinishedShardsAreKept) {
     const Words options{"--resume", "kept shards", "--seed=random"};
     hosts_[1].stop();
     prepare("a", "[ ! -e once ] || exit 1; touch once");
-    here_.write("farm.json", "of an earlier run");
+    here_.write("farm.json", R"({"schema": 1, "complete": true, "configure_only": false})");
     const Ending lost = run_to_end(farm(run + options + Words{"--hosts=a,b", "--shards=3"}));
     EXPECT_EQ(lost.exit_code, 2) << lost;
     EXPECT_THAT(lost.err, AllOf(testing::ContainsRegex("no host could run these shards: ./3 ./3\n"),

@@ -40,7 +40,7 @@ TEST_F(Ssh, AWrongResultAndACrashComeBack) {
     ReportedRun run(on_board() + first_cases(4) + Words{"--device=wrong@2,crash@3"});
     EXPECT_EQ(run.ending().exit_code, 1) << run.ending();
     EXPECT_EQ(run.statuses(), "passed failed crashed passed");
-    EXPECT_THAT(run.json()["tests"][case_name(2)]["rerun"].string(), HasSubstr("--launcher 'ssh -F"));
+    EXPECT_THAT(run.ending().out, HasSubstr("--launcher 'ssh -F"));
 }
 
 TEST_F(Ssh, ACutConnectionCostsOneCase) {

@@ -115,7 +115,7 @@ TEST_F(Merge, ARefusalReplacesAnOldReportButNoShard) {
     const std::string half = shard("1/2");
     expect_refusal({half, "--json-file", old}, "a shard is missing");
     EXPECT_EQ(JsonDocument(folder.read("1"))["verdict"].string(), "none");
-    expect_refusal({half, shard("2/2"), "--json-file", half}, "a report would replace");
+    expect_refusal({half, shard("2/2"), "--json-file", half}, "would replace an input");
 }
 
 TEST_F(Merge, TakesOtherDevicesOnlyWhenTold) {

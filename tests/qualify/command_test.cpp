@@ -55,9 +55,12 @@ TEST_F(Qualify, EachLevelAddsToTheOneBefore) {
     }
 }
 
-TEST_F(Qualify, ShardsQualifyOnlyTogether) {
+using SlowQualify = Qualify;
+
+TEST_F(SlowQualify, ShardsQualifyOnlyTogether) {
     for (const std::string shard : {"1", "2"}) {
-        const Ending ending = run(on_faulty + Words{"--shard", shard + "/2", "--json-file", shard});
+        const Ending ending =
+            run({"qualify", "--backend=NEON", "--shard", shard + "/2", "--json-file", shard});
         ASSERT_EQ(ending.exit_code, 0) << ending;
         EXPECT_THAT(ending.out, HasSubstr("passed, but qualifies nothing"));
     }
@@ -65,6 +68,18 @@ TEST_F(Qualify, ShardsQualifyOnlyTogether) {
     EXPECT_EQ(merged.exit_code, 0) << merged;
     EXPECT_EQ(qualification("all")["qualified"].dump(), "true");
     EXPECT_THAT(run({"report", "all"}).out, HasSubstr("\nQUALIFIED: "));
+}
+
+TEST_F(Qualify, OnlyTheMergedShardsShowThatOperatorsAreMissing) {
+    for (const std::string shard : {"1", "2"}) {
+        const Ending ending = run(on_faulty + Words{"--shard", shard + "/2", "--json-file", shard});
+        ASSERT_EQ(ending.exit_code, 0) << ending;
+        EXPECT_THAT(ending.out, HasSubstr("passed, but qualifies nothing"));
+    }
+    const Ending merged = run({"merge", "1", "2", "--json-file", "all"});
+    EXPECT_EQ(merged.exit_code, 2) << merged;
+    EXPECT_EQ(qualification("all")["restrictions"].size(), 0);
+    EXPECT_THAT(run({"report", "all"}).out, HasSubstr("\nINCOMPLETE: "));
 
     // A case to a line.
     std::string report = folder.read("all");

@@ -85,8 +85,16 @@ TEST(Outcome, ARunThatProvesTooLittleHasNoVerdict) {
     expect_outcome(run, false, Verdict::none, "3 cases not run");
 
     run = qualification_with();
-    run.results[0].worst_error = 0;
+    run.results[0].computes = false;
     expect_outcome(run, false, Verdict::none, "no operator ran");
+
+    CaseResult other = result_with(Status::skipped, 1);
+    other.op = "Pad";
+    run = qualification_with({other, broken("Math/exp", "3 ULP")});
+    run.results.back().expected = {Status::failed, "old", Source::baseline};
+    expect_outcome(run, false, Verdict::none, "1 of 2 operators did not run on the device: Pad");
+    run.results.pop_back();
+    expect_outcome(run, false, Verdict::none, "1 of 2 operators did not run on the device: Pad");
 
     run = qualification_with();
     run.results[1].status = Status::skipped;

@@ -30,7 +30,6 @@ inline CaseResult measured(const std::string& function, const std::string& limit
 /// One operator and one driver case that pass, and then `more`.
 inline RunRecord qualification_with(const std::vector<CaseResult>& more = {}) {
     RunRecord run = run_with({Status::passed});
-    run.results[0].worst_error = 1e-7;
     run.results.push_back(driver_case("Execution/LongLoop@inner=1"));
     run.results.insert(run.results.end(), more.begin(), more.end());
     run.qualification = {"quick"};

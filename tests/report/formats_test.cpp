@@ -75,7 +75,7 @@ TEST(Json, HasTheDocumentedFields) {
     EXPECT_EQ(json["complete"].dump(), "true");
     EXPECT_EQ(json["verdict"].string(), "failed");
     EXPECT_EQ(json["devices"].dump(),
-              R"([{"backend":"CL","name":"Mali","driver":"r32","profile":"opencl"}])");
+              R"([{"backend":"CL","name":"Mali","driver":"r32","profile":"opencl","code":""}])");
     EXPECT_EQ(json["summary"].dump(), R"({"passed":2,"failed":1,"crashed":0,"timed_out":1,"skipped":1})");
 
     const auto entry = [&](size_t index) { return json["tests"][run.results[index].name]; };

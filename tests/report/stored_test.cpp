@@ -103,7 +103,8 @@ TEST(Diff, NamesEachChangeOfStatus) {
         {{passed}, {passed, failed}, Change::added_failing, Verdict::failed},
         {{passed, passed}, {passed}, Change::vanished, Verdict::failed},
         {{passed}, {skipped}, Change::now_skipped, Verdict::failed},
-        {{crashed}, {failed}, Change::ends_otherwise, Verdict::passed},
+        {{crashed, passed}, {failed, passed}, Change::ends_otherwise, Verdict::passed},
+        {{crashed}, {failed}, Change::ends_otherwise, Verdict::none},
         {{failed, failed}, {failed, passed}, Change::mended, Verdict::passed},
         {{passed}, {passed, passed}, Change::added, Verdict::passed}};
     for (const auto& [old_statuses, new_statuses, change, verdict] : examples) {

@@ -7,7 +7,7 @@ namespace {
 
 void add_fields(std::vector<std::string>& lines, const std::string& prefix, const JsonDocument& object) {
     for (const std::string& key : object.keys()) {
-        if (key != "seconds" && key != "rerun" && key != "tests") {
+        if (key != "seconds" && key != "rerun" && key != "narrowed_by" && key != "tests") {
             lines.emplace_back(prefix).append(" ").append(key).append("=").append(object[key].dump());
         }
     }
