@@ -43,7 +43,7 @@ void add_dropout(std::vector<Dropout>& dropouts, const std::string& source, cons
     if (library.empty()) {
         dropouts.push_back({source + " cannot be read, or names no library", true});
     } else if (dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) {
-        dropouts.push_back({"the loader does not take the driver of " + source});
+        dropouts.push_back({"the loader does not take " + library + ", the driver of " + source});
     } else if (const std::string error = dlerror(); !error.starts_with(library + ": wrong ELF class")) {
         dropouts.push_back({"the driver of " + source + " does not load: " + error, true});
     }

@@ -96,10 +96,12 @@ Screen Criterion::screen() const {
 }
 
 Tensor Criterion::nearest() const {
+    Tensor values(expected_.bits ? expected_.bits->desc() : output_);
     if (expected_.bits) {
-        return *expected_.bits;
+        // Unlike a copy, new memory gives way to a signal while its pages are mapped.
+        values.bytes() = expected_.bits->bytes();
+        return values;
     }
-    Tensor values(output_);
     generate::each([this](int64_t index, const Random&) { return element(index).value; })(values, Random(0));
     return values;
 }

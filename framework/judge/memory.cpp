@@ -136,7 +136,7 @@ std::vector<Bytes> allocate(const Call& call, const std::vector<const Tensor*>& 
             continue;
         }
         Bytes& buffer = buffers[operand.placement.buffer];
-        buffer.resize(call.buffer_sizes[operand.placement.buffer]);
+        buffer = zeroed<uint8_t>(call.buffer_sizes[operand.placement.buffer]);
         const size_t start = operand.placement.offset;
         write_canaries(buffer, 0, start, operand.type, random.fork(i));
         write_canaries(buffer, start + (is_dense(operand) ? operand.extent() : 0), buffer.size(),

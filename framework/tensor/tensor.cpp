@@ -60,7 +60,7 @@ Tensor::Tensor(TensorDesc desc)
     : desc_(std::move(desc)),
       count_(desc_.count()),
       element_size_(desc_.element_size()),
-      bytes_(count_ * element_size_) {}
+      bytes_(zeroed<uint8_t>(count_ * element_size_)) {}
 
 void Tensor::get_stored(int64_t first, std::span<double> values) const {
     const uint8_t* source = bytes_.data() + first * element_size_;

@@ -6,8 +6,11 @@
 
 namespace assay {
 
-/// The floating-point mode that a plug-in has left: rounding, flushing and traps. It starts as this thread's.
+/// The floating-point mode that a plug-in has left in this thread: rounding, flushing and traps.
 std::fenv_t& float_mode_of(const std::string& plugin);
+
+/// Just after a plug-in's constructors have run: it starts with the present mode in other threads too.
+void keep_mode_at_load(const std::string& plugin);
 
 /// While it lives, this thread has the backend's floating-point mode, and afterwards its own again.
 class BackendCall {

@@ -117,6 +117,7 @@ void check_table(const std::string& path, const assay_backend& backend) {
 assay_backend load_plugin(const std::string& path) {
     const BackendCall call(float_mode_of(path));
     void* entry = dlsym(open_library(with_origin_resolved(path)), "assay_plugin");
+    keep_mode_at_load(path);
     if (entry == nullptr) {
         refuse(path, "does not export the function assay_plugin()");
     }

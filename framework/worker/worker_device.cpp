@@ -45,7 +45,7 @@ RunOutcome read_outcome(RunReply reply, const std::vector<size_t>& sizes, Channe
         if (index >= sizes.size() || outcome.changed[index]) {
             throw ProtocolError("a reply holds an allocation that was not sent");
         }
-        channel.read(outcome.changed[index].emplace(sizes[index]));
+        channel.read(outcome.changed[index].emplace(zeroed<uint8_t>(sizes[index])));
     }
     return outcome;
 }

@@ -1,6 +1,7 @@
 // A plug-in in the runner has a floating-point mode of its own.
 #include <cfenv>
 #include <filesystem>
+#include <future>
 #include <limits>
 
 #include "assay/framework/core/jobs.hpp"
@@ -39,6 +40,10 @@ TEST_P(FloatMode, StaysWithThePlugIn) {
     }
     EXPECT_TRUE(has_default_mode());
     EXPECT_EQ(backend.open()->validate(dense_call(3)).reason, "upwards");
+    const auto in_another_thread = [&] { return backend.open()->validate(dense_call(3)).reason; };
+    if (GetParam() == "load") {
+        EXPECT_EQ(std::async(std::launch::async, in_another_thread).get(), "upwards");
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(SetIn, FloatMode,
