@@ -13,31 +13,30 @@ namespace {
 constexpr const char* separators = ",;\t|";
 constexpr const char* between_fields = ",;\t| \"";
 
-/// deqp-runner's words, and those of our own reports. Nothing stands for a failure or a crash, which is what
-/// deqp-runner writes ExpectedFail for. It reads all of its other words, but excuses nothing for them.
+/// deqp-runner's words, and those of our own reports. Nothing stands for a flake.
 const std::map<std::string, std::optional<Status>, std::less<>>& statuses() {
     static const std::map<std::string, std::optional<Status>, std::less<>> by_word{
-        {"fail", Status::failed},
-        {"failed", Status::failed},
-        {"crash", Status::crashed},
-        {"crashed", Status::crashed},
-        {"timeout", Status::timed_out},
-        {"timed_out", Status::timed_out},
-        {"expectedfail", std::nullopt},
-        {"skip", Status::skipped},
-        {"skipped", Status::skipped},
-        {"unexpectedimprovement(skip)", Status::skipped},
         {"pass", Status::passed},
         {"passed", Status::passed},
         {"warn", Status::passed},
-        {"flake", Status::passed},
-        {"knownflake", Status::passed},
-        {"missing", Status::passed},
         {"unexpectedpass", Status::passed},
         {"unexpectedimprovement(pass)", Status::passed},
         {"unexpectedimprovement(warn)", Status::passed},
-        {"unexpectedimprovement(fail)", Status::passed},
-        {"unexpectedimprovement(crash)", Status::passed},
+        {"skip", Status::skipped},
+        {"skipped", Status::skipped},
+        {"unexpectedimprovement(skip)", Status::skipped},
+        {"fail", Status::failed},
+        {"failed", Status::failed},
+        {"expectedfail", Status::failed},
+        {"unexpectedimprovement(fail)", Status::failed},
+        {"crash", Status::crashed},
+        {"crashed", Status::crashed},
+        {"missing", Status::crashed},
+        {"unexpectedimprovement(crash)", Status::crashed},
+        {"timeout", Status::timed_out},
+        {"timed_out", Status::timed_out},
+        {"flake", std::nullopt},
+        {"knownflake", std::nullopt},
     };
     return by_word;
 }
@@ -152,14 +151,19 @@ void BaselineFile::read_line(const TextFile& file, const CommentedLine& line, bo
     }
     if (status == statuses().end()) {
         file.fail(offset_of(word),
-                  fmt::format("'{}' is no status: expected Fail, Crash, Timeout, ExpectedFail, Pass or Skip",
+                  fmt::format("'{}' is no status: expected Fail, Crash, Timeout, Flake, Pass or Skip",
                               word.substr(0, 60)));
     }
     check_after_status(file, fields.substr(word.size()));
 
     const size_t start = offset_of(line.text) - lines_[line.number]->find(line.text);
-    const Entry entry{line.listing(file, name, comment), status->second, line.number,
-                      offset_of(word) - start,           word.size(),    offset_of(comment) - start};
+    const Entry entry{line.listing(file, name, comment),
+                      status->second,
+                      line.number,
+                      offset_of(word) - start,
+                      word.size(),
+                      offset_of(comment) - start,
+                      lower == "expectedfail"};
     std::vector<size_t>& namesakes = entries_[KnownResults::key_of(name)];
     if (!namesakes.empty() && all_entries_[namesakes[0]].status != entry.status) {
         file.fail(offset_of(word),
@@ -175,10 +179,12 @@ void BaselineFile::read_line(const TextFile& file, const CommentedLine& line, bo
 
 void BaselineFile::add_to(KnownResults& known) const {
     for (const Entry& entry : all_entries_) {
-        if (entry.status) {
+        if (entry.may_crash) {
+            known.expect_failure_or_crash(entry.listing);
+        } else if (entry.status) {
             known.expect(entry.listing, *entry.status);
         } else {
-            known.excuse(entry.listing);
+            known.expect_flake(entry.listing);
         }
     }
 }
@@ -196,9 +202,8 @@ BaselineFile::Change BaselineFile::set(const std::string& name, Status status) {
         return Change::added;
     }
     const std::optional<Status> listed = all_entries_[found->second[0]].status;
-    const bool is_said = listed ? *listed == status || (!is_failure(*listed) && !is_failure(status))
-                                : status == Status::failed || status == Status::crashed;
-    if (is_said) {
+    const bool is_excused_crash = all_entries_[found->second[0]].may_crash && status == Status::crashed;
+    if (!listed || *listed == status || is_excused_crash || (!is_failure(*listed) && !is_failure(status))) {
         return Change::none;
     }
     for (const size_t index : found->second) {

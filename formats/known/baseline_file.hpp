@@ -20,7 +20,7 @@ public:
     enum class Change { none, added, changed, removed };
 
     bool lists(const std::string& name) const { return entries_.contains(KnownResults::key_of(name)); }
-    /// Makes the file say that the case ends so. ExpectedFail stays for a failure or a crash.
+    /// Makes the file say that the case ends so. What is listed as a flake stays one.
     Change set(const std::string& name, Status status);
 
     /// In UTF-8, with the comments, order, separators and line ends that the file had.
@@ -29,13 +29,15 @@ public:
 private:
     struct Entry {
         KnownResults::Listing listing;
-        /// Nothing for ExpectedFail.
+        /// Nothing for a flake.
         std::optional<Status> status;
         /// Where the status stands in its line, and where a comment after it does.
         size_t line;
         size_t word_start;
         size_t word_size;
         size_t comment_start;
+        /// The word is ExpectedFail, which deqp-runner writes for a crash too.
+        bool may_crash;
     };
 
     BaselineFile() = default;

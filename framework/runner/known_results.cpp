@@ -19,7 +19,11 @@ void KnownResults::expect(Listing name, Status status) {
     add({std::move(name), status});
 }
 
-void KnownResults::excuse(Listing name) {
+void KnownResults::expect_failure_or_crash(Listing name) {
+    add({std::move(name), Status::failed, true});
+}
+
+void KnownResults::expect_flake(Listing name) {
     add({std::move(name), std::nullopt});
 }
 
@@ -75,12 +79,12 @@ void KnownResults::apply(CaseResult& result) const {
     if (found == index_by_key_.end()) {
         return;
     }
-    const auto& [listing, status] = names_[found->second];
-    // An excused case is expected to end as it did, unless it timed out.
-    const Status expected =
-        status.value_or(result.status == Status::timed_out ? Status::failed : result.status);
-    if (is_failure(expected)) {
-        result.expected = {expected, listing.reason, Expectation::Source::baseline};
+    const auto& [listing, status, may_crash] = names_[found->second];
+    if (!status) {
+        result.may_flake = listing.reason;
+    } else if (is_failure(*status)) {
+        result.expected = {may_crash && result.status == Status::crashed ? Status::crashed : *status,
+                           listing.reason, Expectation::Source::baseline};
     }
 }
 
@@ -88,7 +92,10 @@ std::map<std::string, std::string> KnownResults::hashes() const {
     std::map<std::string, uint64_t> sums;
     for (const auto& [key, index] : index_by_key_) {
         if (const std::optional<Status> status = names_[index].status; !status || is_failure(*status)) {
-            sums["baseline"] += Random(0).fork(key).fork(status ? to_string(*status) : "excused").bits(0);
+            sums["baseline"] += Random(0)
+                                    .fork(key)
+                                    .fork(status ? to_string(*status) : "flake")
+                                    .bits(names_[index].may_crash ? 1 : 0);
         }
     }
     for (const auto& [kind, matchers] : {std::pair{"skips", &skips_}, {"flakes", &flakes_}}) {
@@ -108,7 +115,7 @@ std::map<std::string, std::string> KnownResults::hashes() const {
 std::vector<std::string> KnownResults::names_ending_in(Status status) const {
     std::vector<std::string> names;
     for (const Named& named : names_) {
-        if (named.status ? *named.status == status : status == Status::failed || status == Status::crashed) {
+        if (named.status == status || (named.may_crash && status == Status::crashed)) {
             names.push_back(named.listing.text);
         }
     }

@@ -26,8 +26,8 @@ public:
 
     /// Replaces what an earlier listing said of the case. A pass or a skip expects nothing.
     void expect(Listing name, Status status);
-    /// The same for a case that may fail or crash, and need not.
-    void excuse(Listing name);
+    void expect_failure_or_crash(Listing name);
+    void expect_flake(Listing name);
     /// Both throw InputError for a bad pattern, and for one that matches the empty string.
     void skip_matches(Listing pattern);
     void let_matches_flake(Listing pattern);
@@ -52,8 +52,10 @@ public:
 private:
     struct Named {
         Listing listing;
-        /// Nothing for a case that is excused.
+        /// Nothing for a flake.
         std::optional<Status> status;
+        /// A crash is as expected as that status.
+        bool may_crash = false;
     };
     struct Matcher {
         Pattern pattern;

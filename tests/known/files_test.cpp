@@ -27,7 +27,9 @@ CaseResult known_of(const std::string& baseline, const std::string& name) {
 
 std::string ending_of(const std::string& baseline, const std::string& name = "GLES/Add@n=1") {
     const CaseResult result = known_of(baseline, name);
-    return result.expected ? std::string(to_string(result.expected->status)) : "nothing";
+    return result.may_flake  ? "flake"
+           : result.expected ? std::string(to_string(result.expected->status))
+                             : "nothing";
 }
 
 TEST(Baseline, ReadsAsPeopleSaveIt) {
@@ -44,39 +46,23 @@ TEST(Baseline, ReadsAsPeopleSaveIt) {
     }
 }
 
-/// The endings that keep the gate green, by their first letters.
-std::string green_endings(const std::string& word) {
-    KnownResults known;
-    BaselineFile(ScratchFolder().write("known.txt", "a," + word)).add_to(known);
-    std::string letters;
-    for (const Status status : all_statuses) {
-        CaseResult result{.name = "a", .status = status};
-        known.apply(result);
-        letters += is_unexpected(result) ? "" : to_string(status).substr(0, 1);
+TEST(Baseline, KnowsTheWordsOfDeqpRunner) {
+    const std::map<std::string, std::string> meanings{{"Fail", "failed"},
+                                                      {"ExpectedFail", "failed"},
+                                                      {"UnexpectedImprovement(Fail)", "failed"},
+                                                      {"Crash", "crashed"},
+                                                      {"Missing", "crashed"},
+                                                      {"Timeout", "timed_out"},
+                                                      {"Flake", "flake"},
+                                                      {"KnownFlake", "flake"},
+                                                      {"Pass", "nothing"},
+                                                      {"Warn", "nothing"},
+                                                      {"Skip", "nothing"},
+                                                      {"UnexpectedPass", "nothing"},
+                                                      {"UnexpectedImprovement(Pass)", "nothing"}};
+    for (const auto& [word, meaning] : meanings) {
+        EXPECT_EQ(ending_of("GLES/Add@n=1," + word), meaning) << word;
     }
-    return letters;
-}
-
-TEST(Baseline, ExcusesWhatDeqpRunnerDoes) {
-    EXPECT_EQ(green_endings("Fail"), "f");
-    EXPECT_EQ(green_endings("Crash"), "c");
-    EXPECT_EQ(green_endings("Timeout"), "t");
-    EXPECT_EQ(green_endings("ExpectedFail"), "pfcs");
-    for (const char* word : {"Pass", "Warn", "Skip", "Flake", "KnownFlake", "Missing", "UnexpectedPass",
-                             "UnexpectedImprovement(Pass)", "UnexpectedImprovement(Fail)"}) {
-        EXPECT_EQ(green_endings(word), "ps") << word;
-    }
-}
-
-TEST(Baseline, AnUpdateKeepsExpectedFailOnlyWhereItExcuses) {
-    const ScratchFolder folder;
-    BaselineFile file(
-        folder.write("known.txt", "a,ExpectedFail\nb,ExpectedFail\nc,ExpectedFail\nd,ExpectedFail\n"));
-    file.set("a", Status::failed);
-    file.set("b", Status::crashed);
-    file.set("c", Status::timed_out);
-    file.set("d", Status::passed);
-    EXPECT_EQ(file.text(), "a,ExpectedFail\nb,ExpectedFail\nc,Timeout\n");
 }
 
 TEST(Baseline, RefusesWhatItCouldMisread) {

@@ -56,6 +56,16 @@ TEST_F(Gate, EachDepartureFromTheBaselineIsRedUnderItsOwnHeading) {
            "Known failures that now end in another way");
 }
 
+TEST_F(Gate, ExpectedFailExcusesAFailureAndACrashAndNothingElse) {
+    expect({"--device=wrong@2", baseline("ExpectedFail")}, 0, "known_failure", "Known failures");
+    expect({"--device=crash@2", baseline("ExpectedFail"), "--write-baseline"}, 0, "known_failure",
+           "Known failures");
+    EXPECT_THAT(folder.read("known2"), HasSubstr(",ExpectedFail"));
+    expect({baseline("ExpectedFail")}, 1, "now_passes", "Known failures that now pass");
+    expect({"--device=hang@2", "--timeout=1", baseline("ExpectedFail")}, 1, "now_crashes",
+           "Known failures that now crash or time out");
+}
+
 TEST_F(Gate, AListedSkipIsNotRunAndIsAllowed) {
     ReportedRun run(first_cases(3) + Words{"--device=crash@2", "--fail-on-skip", patterns("skips")});
     EXPECT_EQ(run.ending().exit_code, 0) << run.ending();
