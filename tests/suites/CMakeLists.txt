@@ -1,4 +1,5 @@
-assay_test(USES assay_suites assay_test_support NEEDS assay_product)
+find_package(fmt REQUIRED)
+assay_test(USES assay_suites assay_test_support fmt::fmt NEEDS assay_product)
 
 # With --fail-on-skip, a built-in backend that stops supporting a case fails here.
 foreach(backend CL NEON GLES)
