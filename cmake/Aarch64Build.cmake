@@ -25,5 +25,5 @@ ExternalProject_Add(assay_aarch64
     INSTALL_COMMAND "")
 
 # The emulator loads this for `scripts/bench neon`.
-add_library(instruction_counter MODULE EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/benchmarks/neon/instruction_counter.cpp)
+add_library(instruction_counter MODULE EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/measurements/neon/instruction_counter.cpp)
 set_target_properties(instruction_counter PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)

@@ -35,6 +35,7 @@ endif()
 find_package(Threads REQUIRED)
 include(${CMAKE_CURRENT_LIST_DIR}/Precompiled.cmake)
 
+# assay_expose_headers(<target> [INTERFACE])
 # Lets users of `target` include the current folder's headers as "assay/<path from the root>". Each target
 # has an include directory of its own, so a header of a folder that is not linked is not found.
 function(assay_expose_headers target)
@@ -43,18 +44,20 @@ function(assay_expose_headers target)
     get_filename_component(parent ${root}/assay/${folder} DIRECTORY)
     file(MAKE_DIRECTORY ${parent})
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/assay/${folder} SYMBOLIC)
-    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${root}>")
+    set(scope ${ARGN} PUBLIC)
+    list(GET scope 0 scope)
+    target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${root}>")
 endfunction()
 
-# assay_library(<target> [FOLDERS <subfolder>...] [WITHOUT <subfolder>] [USES <target>...] [PRIVATE <target>...])
-# A static library of every .cpp file under the current folder, or under the subfolders named.
+# assay_library(<target> [WITHOUT <subfolder>] [ON_TARGET <source>...] [USES <target>...] [PRIVATE <target>...])
+# A static library of every .cpp file under the current folder. ON_TARGET names those that a worker needs, which
+# are all that ASSAY_TARGET_ONLY builds.
 function(assay_library target)
-    cmake_parse_arguments(ARG "" "WITHOUT" "FOLDERS;USES;PRIVATE" ${ARGN})
-    set(patterns *.cpp)
-    if(ARG_FOLDERS)
-        list(TRANSFORM ARG_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    cmake_parse_arguments(ARG "" "WITHOUT" "ON_TARGET;USES;PRIVATE" ${ARGN})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    if(ASSAY_TARGET_ONLY AND ARG_ON_TARGET)
+        set(sources ${ARG_ON_TARGET})
     endif()
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
     list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
     if(ARG_WITHOUT)
         file(GLOB_RECURSE left_out ${ARG_WITHOUT}/*.cpp)

@@ -1,1 +1,1 @@
-assay_library(assay_datasets USES assay_framework)
+assay_library(assay_datasets USES assay_dataset)

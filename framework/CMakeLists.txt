@@ -4,20 +4,21 @@ target_include_directories(assay_plugin_api INTERFACE "$<BUILD_INTERFACE:${CMAKE
 target_compile_features(assay_plugin_api INTERFACE "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>")
 add_library(assay::plugin ALIAS assay_plugin_api)
 
-# What a worker needs. It is cross-built, so it uses nothing but the standard library.
-assay_library(assay_core FOLDERS core descriptor device worker
-              USES assay_plugin_api PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-add_executable(assay-worker worker/main.cpp)
-target_link_libraries(assay-worker PRIVATE assay_core)
+# Each layer is a library that sees only the headers of the layers that it uses. These first ones make a worker,
+# which is cross-built, so they use nothing but the standard library.
+foreach(layer core numeric spec device)
+    add_subdirectory(${layer})
+endforeach()
 if(ASSAY_TARGET_ONLY)
     return()
 endif()
 
-find_package(benchmark 1.6 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
-assay_library(assay_framework FOLDERS dataset vector tensor operator suite judge runner graph search driver bench
-              USES assay_core PRIVATE benchmark::benchmark fmt::fmt PkgConfig::PCRE2 Threads::Threads)
-include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-assay_embed(assay_framework driver/standalone assay::driver standalone_parts)
+foreach(layer check dataset graph results suite run)
+    add_subdirectory(${layer})
+endforeach()
+
+# All layers, and assay.hpp.
+add_library(assay_framework INTERFACE)
+assay_expose_headers(assay_framework INTERFACE)
+target_link_libraries(assay_framework INTERFACE assay_run)

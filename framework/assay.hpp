@@ -4,6 +4,6 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/dataset/dataset.hpp"
 #include "assay/framework/graph/fully_connected_node.hpp"
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 #include "assay/framework/suite/expect.hpp"
 #include "assay/framework/suite/suite.hpp"

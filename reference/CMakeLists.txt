@@ -1,1 +1,1 @@
-assay_registering_library(assay_reference USES assay_framework)
+assay_registering_library(assay_reference USES assay_spec)

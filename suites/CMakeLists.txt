@@ -1,3 +1,2 @@
 find_package(fmt REQUIRED)
-assay_registering_library(assay_suites WITHOUT audit USES assay_framework assay_datasets assay_reference PRIVATE fmt::fmt)
-add_subdirectory(audit)
+assay_registering_library(assay_suites USES assay_framework assay_datasets assay_reference PRIVATE fmt::fmt)

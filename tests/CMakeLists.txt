@@ -11,17 +11,20 @@ target_link_libraries(assay_precompiled_tests PRIVATE GTest::gmock)
 set_target_properties(assay_precompiled_tests PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_options(assay_precompiled_tests PRIVATE -O0 -fPIE)
 
-# assay_test([USES <target>...] [NEEDS <target>...])
+# assay_test([WITHOUT <subfolder>] [USES <target>...] [NEEDS <target>...])
 # Builds every .cpp file under the current folder, tests/<folder>, as the target and program <folder>_test.
 # USES are linked. NEEDS are built first: programs and plug-ins that the tests start.
 # CTest knows each test as <folder>/<Suite>.<Name>, with the label <folder>. A suite whose name begins with
 # "Slow" gets the label "full" instead, and only `scripts/test --full` runs it.
 # The tests find files through the macros ASSAY_SOURCE_DIR and ASSAY_BUILD_DIR.
 function(assay_test)
-    cmake_parse_arguments(ARG "" "" "USES;NEEDS" ${ARGN})
+    cmake_parse_arguments(ARG "" "WITHOUT" "USES;NEEDS" ${ARGN})
     get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
     set(target ${folder}_test)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    if(ARG_WITHOUT)
+        list(FILTER sources EXCLUDE REGEX "/${folder}/${ARG_WITHOUT}/")
+    endif()
 
     add_executable(${target} ${sources})
     assay_expose_headers(${target})

@@ -3,12 +3,12 @@
 #include <filesystem>
 #include <iostream>
 
-#include "assay/cli/command.hpp"
-#include "assay/cli/values.hpp"
+#include "assay/cli/program/command.hpp"
+#include "assay/cli/program/values.hpp"
 #include "assay/formats/tensors/comparison.hpp"
 #include "assay/framework/core/error.hpp"
-#include "assay/report/json_report.hpp"
-#include "assay/report/report_file.hpp"
+#include "assay/report/files/report_file.hpp"
+#include "assay/report/json/json_report.hpp"
 
 namespace assay::cli {
 namespace {

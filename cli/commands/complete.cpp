@@ -3,10 +3,10 @@
 #include <array>
 #include <iostream>
 
-#include "assay/cli/command.hpp"
-#include "assay/cli/unknown_word.hpp"
+#include "assay/cli/program/command.hpp"
+#include "assay/cli/program/unknown_word.hpp"
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/operator/profile.hpp"
+#include "assay/framework/spec/profile.hpp"
 
 namespace assay::cli {
 namespace {

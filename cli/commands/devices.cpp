@@ -2,9 +2,9 @@
 
 #include <iostream>
 
-#include "assay/cli/command.hpp"
-#include "assay/cli/plan.hpp"
-#include "assay/report/text.hpp"
+#include "assay/cli/program/command.hpp"
+#include "assay/cli/running/plan.hpp"
+#include "assay/framework/results/wording.hpp"
 
 namespace assay::cli {
 namespace {

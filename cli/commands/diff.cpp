@@ -1,12 +1,12 @@
-#include "assay/report/diff.hpp"
+#include "assay/report/stored/diff.hpp"
 
 #include <iostream>
 
-#include "assay/cli/command.hpp"
-#include "assay/cli/environment.hpp"
-#include "assay/cli/selection_options.hpp"
-#include "assay/report/json_report.hpp"
-#include "assay/report/report_file.hpp"
+#include "assay/cli/options/selection_options.hpp"
+#include "assay/cli/program/command.hpp"
+#include "assay/cli/program/environment.hpp"
+#include "assay/report/files/report_file.hpp"
+#include "assay/report/json/json_report.hpp"
 
 namespace assay::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include <iostream>
 
-#include "assay/cli/bazel.hpp"
-#include "assay/cli/command.hpp"
-#include "assay/cli/listing.hpp"
-#include "assay/cli/operator_listing.hpp"
-#include "assay/cli/plan.hpp"
-#include "assay/cli/selection_options.hpp"
-#include "assay/framework/runner/options.hpp"
+#include "assay/cli/options/bazel.hpp"
+#include "assay/cli/options/selection_options.hpp"
+#include "assay/cli/program/command.hpp"
+#include "assay/cli/running/listing.hpp"
+#include "assay/cli/running/operator_listing.hpp"
+#include "assay/cli/running/plan.hpp"
+#include "assay/framework/suite/options.hpp"
 
 namespace assay::cli {
 namespace {

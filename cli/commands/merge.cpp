@@ -1,6 +1,6 @@
-#include "assay/report/merge.hpp"
+#include "assay/report/stored/merge.hpp"
 
-#include "assay/cli/stored_command.hpp"
+#include "assay/cli/running/stored_command.hpp"
 
 namespace assay::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "assay/cli/stored_command.hpp"
+#include "assay/cli/running/stored_command.hpp"
 
 namespace assay::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "assay/cli/run_command.hpp"
+#include "assay/cli/running/run_command.hpp"
 
 namespace assay::cli {
 namespace {

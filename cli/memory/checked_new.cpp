@@ -6,7 +6,7 @@
 #include <fstream>
 #include <new>
 
-#include "assay/cli/environment.hpp"
+#include "assay/cli/program/environment.hpp"
 
 // A sanitizer needs its own operators.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)

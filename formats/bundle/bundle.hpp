@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "assay/framework/runner/replay.hpp"
-#include "assay/framework/runner/result.hpp"
+#include "assay/framework/results/result.hpp"
+#include "assay/framework/run/replay.hpp"
 
 namespace assay::formats {
 

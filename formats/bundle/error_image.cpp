@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "assay/formats/bundle/canvas.hpp"
-#include "assay/framework/runner/error_map.hpp"
+#include "assay/framework/check/error_map.hpp"
 
 namespace assay::formats {
 namespace {

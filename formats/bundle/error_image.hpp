@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "assay/framework/descriptor/shape.hpp"
+#include "assay/framework/numeric/shape.hpp"
 
 namespace assay::formats {
 

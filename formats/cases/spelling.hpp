@@ -1,7 +1,7 @@
 // Values as spreadsheets and scripts write them: 16.0, 0,5 and [3, 7].
 #pragma once
 
-#include "assay/framework/operator/parameter.hpp"
+#include "assay/framework/spec/parameter.hpp"
 
 namespace assay::formats {
 

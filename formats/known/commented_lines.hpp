@@ -2,12 +2,9 @@
 #pragma once
 
 #include "assay/formats/text/text_file.hpp"
-#include "assay/framework/runner/known_results.hpp"
+#include "assay/framework/results/known_results.hpp"
 
 namespace assay::formats {
-
-/// The start of the reason for anything that a file lists.
-inline constexpr std::string_view listed_in = "listed in ";
 
 struct CommentedLine {
     /// Without the spaces around it. It points into the file's text.

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "assay/framework/runner/known_results.hpp"
+#include "assay/framework/results/known_results.hpp"
 
 namespace assay::formats {
 

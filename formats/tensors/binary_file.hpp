@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "assay/framework/worker/file_descriptor.hpp"
+#include "assay/framework/device/worker/file_descriptor.hpp"
 
 namespace assay::formats {
 

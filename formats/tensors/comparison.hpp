@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assay/formats/tensors/tensor_file.hpp"
-#include "assay/framework/judge/tolerance.hpp"
+#include "assay/framework/check/tolerance.hpp"
 
 namespace assay::formats {
 

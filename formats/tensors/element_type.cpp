@@ -5,8 +5,8 @@
 #include <array>
 #include <cstring>
 
-#include "assay/framework/judge/diagnosis.hpp"
-#include "assay/framework/tensor/float_format.hpp"
+#include "assay/framework/check/diagnosis.hpp"
+#include "assay/framework/numeric/formats.hpp"
 
 namespace assay::formats {
 namespace {
@@ -28,7 +28,7 @@ Exact value_of(Bits bits, Kind kind) {
     } else if constexpr (sizeof bits == 4) {
         return std::bit_cast<float>(bits);
     } else {
-        return half_to_double(bits);
+        return codec::Half::decode(bits);
     }
 }
 

@@ -15,7 +15,7 @@ static_assert(std::endian::native == std::endian::little);
 
 ElementType element_type_of(DataType type) {
     const Kind integer = info(type).lowest < 0 ? Kind::signed_integer : Kind::unsigned_integer;
-    return {is_float(type) ? Kind::floating : integer, info(type).size};
+    return {is_float(type) ? Kind::floating : integer, static_cast<size_t>(info(type).bits / 8)};
 }
 
 }  // namespace

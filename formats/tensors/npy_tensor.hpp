@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "assay/framework/tensor/tensor.hpp"
+#include "assay/framework/numeric/tensor.hpp"
 
 namespace assay::formats {
 

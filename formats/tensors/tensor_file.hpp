@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "assay/formats/tensors/element_type.hpp"
-#include "assay/framework/descriptor/shape.hpp"
+#include "assay/framework/numeric/shape.hpp"
 
 namespace assay::formats {
 

@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "assay/framework/dataset/value.hpp"
+#include "assay/framework/spec/value.hpp"
 
 namespace assay {
 

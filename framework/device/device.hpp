@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "assay/framework/core/bytes.hpp"
-#include "assay/framework/descriptor/call.hpp"
+#include "assay/framework/spec/call.hpp"
 
 namespace assay {
 
@@ -24,6 +24,8 @@ struct DeviceInfo {
     /// A hash of the program and the shared libraries in the worker once the device is open. It depends on
     /// neither their paths nor their order. Empty for a device that runs in no worker and from no plug-in.
     std::string code;
+    /// See assay_backend::knows.
+    std::string knows;
 };
 
 struct Answer {

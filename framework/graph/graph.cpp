@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "assay/framework/core/error.hpp"
-#include "assay/framework/operator/effort.hpp"
+#include "assay/framework/spec/effort.hpp"
 
 namespace assay::graph {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <memory>
 
+#include "assay/framework/check/tolerance.hpp"
 #include "assay/framework/dataset/row.hpp"
-#include "assay/framework/judge/tolerance.hpp"
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 
 namespace assay::graph {
 

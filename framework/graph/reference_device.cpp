@@ -1,8 +1,8 @@
 #include "assay/framework/graph/reference_device.hpp"
 
-#include "assay/framework/judge/criterion.hpp"
-#include "assay/framework/judge/memory.hpp"
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/check/criterion.hpp"
+#include "assay/framework/check/memory.hpp"
+#include "assay/framework/spec/specification.hpp"
 
 namespace assay::graph {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assay/framework/device/device.hpp"
-#include "assay/framework/tensor/tensor.hpp"
+#include "assay/framework/numeric/tensor.hpp"
 
 namespace assay::graph {
 

@@ -4,8 +4,8 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/operator/effort.hpp"
-#include "assay/framework/operator/parameter.hpp"
+#include "assay/framework/spec/effort.hpp"
+#include "assay/framework/spec/parameter.hpp"
 #include "assay/framework/suite/tensor_change.hpp"
 
 namespace assay {

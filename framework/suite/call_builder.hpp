@@ -1,8 +1,8 @@
 #pragma once
 
 #include "assay/framework/dataset/row.hpp"
-#include "assay/framework/descriptor/call.hpp"
-#include "assay/framework/tensor/random.hpp"
+#include "assay/framework/numeric/random.hpp"
+#include "assay/framework/spec/call.hpp"
 
 namespace assay {
 

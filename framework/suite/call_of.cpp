@@ -1,7 +1,7 @@
 #include "assay/framework/suite/call_of.hpp"
 
 #include "assay/framework/core/error.hpp"
-#include "assay/framework/operator/effort.hpp"
+#include "assay/framework/spec/effort.hpp"
 #include "assay/framework/suite/fit.hpp"
 
 namespace assay {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <utility>
 
-#include "assay/framework/judge/judge.hpp"
+#include "assay/framework/check/judge.hpp"
 #include "assay/framework/suite/failed_checks.hpp"
 
 namespace assay {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "assay/framework/judge/tolerance.hpp"
-#include "assay/framework/tensor/tensor.hpp"
+#include "assay/framework/check/tolerance.hpp"
+#include "assay/framework/numeric/tensor.hpp"
 
 namespace assay {
 

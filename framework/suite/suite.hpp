@@ -1,11 +1,11 @@
 // An operator's fixture and lists of cases, written once for all backends.
 #pragma once
 
+#include "assay/framework/check/status.hpp"
+#include "assay/framework/check/tolerance.hpp"
 #include "assay/framework/dataset/dataset.hpp"
-#include "assay/framework/judge/tolerance.hpp"
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 #include "assay/framework/suite/call_builder.hpp"
-#include "assay/framework/suite/status.hpp"
 
 namespace assay {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assay/framework/dataset/value.hpp"
+#include "assay/framework/spec/value.hpp"
 
 namespace assay {
 

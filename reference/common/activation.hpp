@@ -1,7 +1,7 @@
 // The activation functions, alone or fused into another operator.
 #pragma once
 
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 
 namespace assay::reference {
 

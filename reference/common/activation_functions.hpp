@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "assay/framework/operator/arithmetic.hpp"
+#include "assay/framework/spec/arithmetic.hpp"
 
 namespace assay::reference {
 

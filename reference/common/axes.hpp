@@ -1,7 +1,7 @@
 // Axes as attributes name them: from the front, or if negative from the back.
 #pragma once
 
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 
 namespace assay::reference {
 

@@ -1,7 +1,7 @@
 #include "assay/reference/common/broadcast.hpp"
 
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 
 namespace assay::reference {
 namespace {

@@ -1,7 +1,7 @@
 // Broadcasting as in NumPy.
 #pragma once
 
-#include "assay/framework/operator/evaluation.hpp"
+#include "assay/framework/spec/evaluation.hpp"
 
 namespace assay::reference {
 

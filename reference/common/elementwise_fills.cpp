@@ -1,6 +1,6 @@
 #include "assay/reference/common/elementwise_fills.hpp"
 
-#include "assay/framework/tensor/float_format.hpp"
+#include "assay/framework/numeric/formats.hpp"
 
 namespace assay::reference {
 namespace {
@@ -27,7 +27,7 @@ std::vector<Fill> elementwise_fills(const Call& call, const Profile& profile, Fi
     } else {
         fills.push_back({"small", near_zero_point});
     }
-    if (info(type).size <= 2) {
+    if (info(type).bits <= 16) {
         fills.push_back({"bit-patterns", bit_patterns()});
     }
     // Edges meet each other, and ordinary values too.

@@ -1,7 +1,7 @@
 // The inputs worth trying on an operator that computes each element from a few others.
 #pragma once
 
-#include "assay/framework/operator/fill.hpp"
+#include "assay/framework/spec/fill.hpp"
 
 namespace assay::reference {
 

@@ -1,7 +1,7 @@
 // Bounds for formulas that may be evaluated in more than one way.
 #pragma once
 
-#include "assay/framework/operator/arithmetic.hpp"
+#include "assay/framework/spec/arithmetic.hpp"
 
 namespace assay::reference {
 

@@ -1,7 +1,7 @@
 // The order of the axes of an image.
 #pragma once
 
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 
 namespace assay::reference {
 

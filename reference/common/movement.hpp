@@ -1,8 +1,8 @@
 // For operators that only move elements, and are compared bit for bit.
 #pragma once
 
-#include "assay/framework/operator/evaluation.hpp"
-#include "assay/framework/operator/fill.hpp"
+#include "assay/framework/spec/evaluation.hpp"
+#include "assay/framework/spec/fill.hpp"
 
 namespace assay::reference {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assay/framework/operator/evaluation.hpp"
+#include "assay/framework/spec/evaluation.hpp"
 
 namespace assay::reference {
 

@@ -1,7 +1,7 @@
 // What the operators on two broadcast inputs share.
 #pragma once
 
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 
 namespace assay::reference {
 

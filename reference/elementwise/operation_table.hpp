@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 
 namespace assay::reference {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assay/framework/operator/arithmetic.hpp"
+#include "assay/framework/spec/arithmetic.hpp"
 
 namespace assay::reference {
 

@@ -1,5 +1,5 @@
 // QuantizationLayer and DequantizationLayer. Their cases are named after the float type.
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
 #include "assay/reference/common/outputs.hpp"
 

@@ -1,7 +1,7 @@
 // What the operators share that are a map from the output's coordinates to an input's.
 #pragma once
 
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 #include "assay/reference/common/axes.hpp"
 #include "assay/reference/common/movement.hpp"
 

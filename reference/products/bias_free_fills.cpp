@@ -1,7 +1,7 @@
 #include "assay/reference/products/bias_free_fills.hpp"
 
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/tensor/float_format.hpp"
+#include "assay/framework/numeric/formats.hpp"
 
 namespace assay::reference {
 namespace {
@@ -44,7 +44,7 @@ std::vector<Fill> bias_free_fills(const Call& call, const Profile& profile, cons
     if (const auto found = std::ranges::find(fills, "exact-wide-" + right.role, &Fill::name);
         found != fills.end()) {
         // The second product ends just below the last bit of the result.
-        const int unused_bits = call[left.role].type == f32 ? f32_format.bits - profile.f32_factor_bits : 0;
+        const int unused_bits = call[left.role].type == f32 ? f32_format.bits - profile.factor_bits(f32) : 0;
         Fill last_step = *found;
         last_step.name = "last-step";
         last_step.by_role[left.role] =

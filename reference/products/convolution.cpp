@@ -1,6 +1,6 @@
 // The three convolutions. Each group is a matrix product of its windows and its filters.
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/operator/effort.hpp"
+#include "assay/framework/spec/effort.hpp"
 #include "assay/reference/common/activation.hpp"
 #include "assay/reference/common/layout.hpp"
 #include "assay/reference/common/outputs.hpp"

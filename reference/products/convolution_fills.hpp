@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assay/framework/operator/fill.hpp"
+#include "assay/framework/spec/fill.hpp"
 
 namespace assay::reference {
 

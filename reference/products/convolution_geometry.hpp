@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "assay/framework/descriptor/call.hpp"
+#include "assay/framework/spec/call.hpp"
 
 namespace assay::reference {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assay/framework/descriptor/call.hpp"
+#include "assay/framework/spec/call.hpp"
 
 namespace assay::reference {
 

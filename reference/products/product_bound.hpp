@@ -1,7 +1,7 @@
 // How far a sum of products may be off, in whatever order it is summed.
 #pragma once
 
-#include "assay/framework/operator/evaluation.hpp"
+#include "assay/framework/spec/evaluation.hpp"
 #include "assay/reference/products/product_sums.hpp"
 
 namespace assay::reference {

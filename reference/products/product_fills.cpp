@@ -1,6 +1,6 @@
 #include "assay/reference/products/product_fills.hpp"
 
-#include "assay/framework/tensor/float_format.hpp"
+#include "assay/framework/numeric/formats.hpp"
 
 namespace assay::reference {
 namespace {
@@ -103,7 +103,7 @@ private:
 
     /// Values in +-[1/4, 1/2) that use every bit which the profile keeps.
     Generator wide() const {
-        const int bits = type_ == f32 ? profile_.f32_factor_bits : f16_format.bits;
+        const int bits = type_ == f32 ? profile_.factor_bits(f32) : f16_format.bits;
         return each([bits](int64_t index, const Random& random) {
             const int64_t odd = random.integer(index, int64_t{1} << (bits - 1), (int64_t{1} << bits) - 1) | 1;
             return random.sign(index) * static_cast<double>(odd) * power_of_two(-bits - 1);

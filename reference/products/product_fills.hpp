@@ -1,7 +1,7 @@
 // The inputs worth trying on a sum of products.
 #pragma once
 
-#include "assay/framework/operator/fill.hpp"
+#include "assay/framework/spec/fill.hpp"
 
 namespace assay::reference {
 

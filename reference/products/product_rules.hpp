@@ -1,7 +1,7 @@
 // Rules that the operators which sum products have in common. Each throws Refusal.
 #pragma once
 
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 
 namespace assay::reference {
 

@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/tensor/float_format.hpp"
-#include "assay/framework/vector/dot_products.hpp"
-#include "assay/framework/vector/loops.hpp"
+#include "assay/framework/numeric/formats.hpp"
+#include "assay/framework/numeric/vector/dot_products.hpp"
+#include "assay/framework/numeric/vector/loops.hpp"
 
 namespace assay::reference {
 namespace {

@@ -1,7 +1,7 @@
 // The sums behind every operator that multiplies matrices. Nothing here depends on a profile.
 #pragma once
 
-#include "assay/framework/tensor/tensor.hpp"
+#include "assay/framework/numeric/tensor.hpp"
 
 namespace assay::reference {
 

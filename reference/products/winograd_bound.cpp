@@ -194,7 +194,7 @@ void admit_winograd(const Evaluation& given, Expected& sums) {
         given.call.integers("strides") != Shape{1, 1} || given.call.integers("dilations") != Shape{1, 1}) {
         return;
     }
-    const int bits = type == f32 ? profile.f32_factor_bits : f32_format.bits;
+    const int bits = type == f32 ? profile.factor_bits(f32) : f32_format.bits;
     const Precision full{{profile, f32}, {profile, f32}, 0};
     const Precision shortest{{profile, profile.arithmetic(type)},
                              {profile, profile.accumulator(type)},

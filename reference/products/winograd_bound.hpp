@@ -1,7 +1,7 @@
 // How far a convolution by Winograd's minimal filtering may be off.
 #pragma once
 
-#include "assay/framework/operator/evaluation.hpp"
+#include "assay/framework/spec/evaluation.hpp"
 
 namespace assay::reference {
 

@@ -1,7 +1,7 @@
 // Splits a tensor into lines: the sets of elements that are reduced together.
 #pragma once
 
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 #include "assay/reference/common/axes.hpp"
 
 namespace assay::reference {

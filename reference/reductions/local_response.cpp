@@ -1,4 +1,4 @@
-#include "assay/framework/operator/effort.hpp"
+#include "assay/framework/spec/effort.hpp"
 #include "assay/reference/common/layout.hpp"
 #include "assay/reference/common/outputs.hpp"
 #include "assay/reference/reductions/folds.hpp"

@@ -1,6 +1,6 @@
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/operator/effort.hpp"
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/effort.hpp"
+#include "assay/framework/spec/specification.hpp"
 #include "assay/reference/common/broadcast.hpp"
 #include "assay/reference/common/outputs.hpp"
 #include "assay/reference/products/product_bound.hpp"

@@ -1,5 +1,5 @@
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/operator/specification.hpp"
+#include "assay/framework/spec/specification.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
 #include "assay/reference/common/outputs.hpp"
 

@@ -41,7 +41,7 @@ SoftmaxAverage::SoftmaxAverage(std::span<const Bounded> scores, DataType type, c
         least_total_ += std::exp(exponent - drift);
     }
     const double roundings = 4 * (visible_ - 1) + 3;
-    const int factor_bits = type == f32 ? profile.f32_factor_bits : f32_format.bits;
+    const int factor_bits = type == f32 ? profile.factor_bits(f32) : f32_format.bits;
     const double cuts = factor_bits < f32_format.bits ? 3 * power_of_two(1 - factor_bits) : 0;
     relative_ = std::expm1(roundings * u + profile.accuracy(Math::div).ulps * ulp + cuts);
     is_open_ = is_open_ || !(least_total_ > 0);

@@ -2,7 +2,7 @@
 // bound.
 #pragma once
 
-#include "assay/framework/operator/arithmetic.hpp"
+#include "assay/framework/spec/arithmetic.hpp"
 
 namespace assay::reference {
 

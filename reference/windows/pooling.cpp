@@ -1,5 +1,5 @@
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/operator/effort.hpp"
+#include "assay/framework/spec/effort.hpp"
 #include "assay/reference/common/layout.hpp"
 #include "assay/reference/common/lists.hpp"
 #include "assay/reference/common/outputs.hpp"

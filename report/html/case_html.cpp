@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "assay/framework/core/text.hpp"
-#include "assay/report/case_text.hpp"
-#include "assay/report/qualification/findings.hpp"
-#include "assay/report/tally.hpp"
-#include "assay/report/text.hpp"
+#include "assay/framework/results/qualification_findings.hpp"
+#include "assay/framework/results/tally.hpp"
+#include "assay/framework/results/wording.hpp"
+#include "assay/report/console/case_text.hpp"
 
 namespace assay::report::html {
 namespace {

@@ -6,11 +6,11 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "assay/report/case_text.hpp"
+#include "assay/framework/results/tally.hpp"
+#include "assay/framework/results/wording.hpp"
+#include "assay/report/console/case_text.hpp"
 #include "assay/report/html/case_html.hpp"
 #include "assay/report/html/packed.hpp"
-#include "assay/report/tally.hpp"
-#include "assay/report/text.hpp"
 
 namespace assay::report::html {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "assay/framework/runner/result.hpp"
+#include "assay/framework/results/result.hpp"
+#include "assay/framework/results/verdict.hpp"
 #include "assay/report/html/page.hpp"
-#include "assay/report/verdict.hpp"
 
 namespace assay::report::html {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "assay/report/case_text.hpp"
+#include "assay/framework/results/wording.hpp"
+#include "assay/report/console/case_text.hpp"
 #include "assay/report/html/case_html.hpp"
-#include "assay/report/text.hpp"
 
 namespace assay::report::html {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "assay/framework/results/tally.hpp"
 #include "assay/report/html/case_store.hpp"
-#include "assay/report/tally.hpp"
 
 namespace assay::report::html {
 

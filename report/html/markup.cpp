@@ -1,6 +1,6 @@
 #include "assay/report/html/markup.hpp"
 
-#include "assay/report/text.hpp"
+#include "assay/framework/results/wording.hpp"
 
 namespace assay::report::html {
 

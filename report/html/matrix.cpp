@@ -8,10 +8,10 @@
 #include <set>
 
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/descriptor/data_type.hpp"
+#include "assay/framework/numeric/formats.hpp"
+#include "assay/framework/results/tally.hpp"
+#include "assay/framework/results/wording.hpp"
 #include "assay/report/html/case_html.hpp"
-#include "assay/report/tally.hpp"
-#include "assay/report/text.hpp"
 
 namespace assay::report::html {
 namespace {

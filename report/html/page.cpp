@@ -6,7 +6,7 @@
 #include <map>
 #include <ostream>
 
-#include "assay/report/summary.hpp"
+#include "assay/report/console/summary.hpp"
 
 namespace assay::report::html {
 

@@ -5,13 +5,13 @@
 #include <cmath>
 
 #include "assay/framework/core/text.hpp"
-#include "assay/report/case_text.hpp"
+#include "assay/framework/results/qualification.hpp"
+#include "assay/framework/results/qualification_findings.hpp"
+#include "assay/framework/results/tally.hpp"
+#include "assay/report/console/case_text.hpp"
 #include "assay/report/html/case_html.hpp"
 #include "assay/report/html/error_plot.hpp"
-#include "assay/report/qualification/findings.hpp"
-#include "assay/report/qualification/outcome.hpp"
 #include "assay/report/qualification/text.hpp"
-#include "assay/report/tally.hpp"
 
 namespace assay::report::html {
 namespace {

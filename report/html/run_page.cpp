@@ -5,12 +5,12 @@
 #include <map>
 
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/results/left_out.hpp"
+#include "assay/framework/results/wording.hpp"
+#include "assay/report/console/summary.hpp"
 #include "assay/report/html/findings.hpp"
 #include "assay/report/html/matrix.hpp"
 #include "assay/report/html/qualification_page.hpp"
-#include "assay/report/left_out.hpp"
-#include "assay/report/summary.hpp"
-#include "assay/report/text.hpp"
 
 namespace assay::report {
 namespace html {

@@ -2,8 +2,8 @@
 
 #include <iosfwd>
 
-#include "assay/framework/runner/result.hpp"
-#include "assay/report/verdict.hpp"
+#include "assay/framework/results/result.hpp"
+#include "assay/framework/results/verdict.hpp"
 
 namespace assay::report {
 

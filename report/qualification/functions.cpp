@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "assay/report/qualification/outcome.hpp"
-#include "assay/report/tally.hpp"
+#include "assay/framework/results/qualification.hpp"
+#include "assay/framework/results/tally.hpp"
 
 namespace assay::report {
 

@@ -1,7 +1,7 @@
 // The accuracy of each math function, over all the cases that measured it.
 #pragma once
 
-#include "assay/framework/runner/result.hpp"
+#include "assay/framework/results/result.hpp"
 
 namespace assay::report {
 

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "assay/report/qualification/findings.hpp"
+#include "assay/framework/results/qualification.hpp"
+#include "assay/framework/results/qualification_findings.hpp"
 #include "assay/report/qualification/functions.hpp"
-#include "assay/report/qualification/outcome.hpp"
 
 namespace assay::report {
 namespace {

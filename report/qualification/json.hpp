@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assay/report/result_json.hpp"
+#include "assay/report/json/result_json.hpp"
 
 namespace assay::report {
 

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "assay/framework/core/text.hpp"
-#include "assay/report/qualification/findings.hpp"
+#include "assay/framework/results/qualification.hpp"
+#include "assay/framework/results/qualification_findings.hpp"
+#include "assay/report/console/table.hpp"
 #include "assay/report/qualification/functions.hpp"
-#include "assay/report/qualification/outcome.hpp"
-#include "assay/report/table.hpp"
 
 namespace assay::report {
 namespace {

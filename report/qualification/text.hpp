@@ -1,8 +1,8 @@
 // A qualification as the console shows it. Each function returns whole lines.
 #pragma once
 
-#include "assay/framework/runner/result.hpp"
-#include "assay/report/text.hpp"
+#include "assay/framework/results/result.hpp"
+#include "assay/framework/results/wording.hpp"
 
 namespace assay::report {
 

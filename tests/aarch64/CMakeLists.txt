@@ -3,5 +3,5 @@ if(NOT TARGET assay_aarch64)
     return()
 endif()
 
-assay_test(USES assay_core assay_test_support NEEDS assay_product)
+assay_test(USES assay_device assay_test_support NEEDS assay_product)
 assay_test_uses_program(aarch64_test)

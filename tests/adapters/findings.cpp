@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "assay/framework/runner/pattern.hpp"
+#include "assay/framework/results/pattern.hpp"
 
 namespace assay::test {
 namespace {

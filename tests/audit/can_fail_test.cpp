@@ -1,6 +1,6 @@
 // An audit that cannot fail would prove nothing.
-#include "assay/report/audit_text.hpp"
 #include "assay/tests/audit/support.hpp"
+#include "assay/tools/audit/report/text.hpp"
 
 namespace assay::test {
 namespace {

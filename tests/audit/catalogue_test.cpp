@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "assay/framework/suite/registry.hpp"
-#include "assay/suites/audit/variant.hpp"
 #include "assay/tests/audit/support.hpp"
+#include "assay/tools/audit/engine/variant.hpp"
 
 namespace assay::test {
 namespace {

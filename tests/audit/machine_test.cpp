@@ -3,7 +3,7 @@
 
 #include <cfenv>
 
-#include "assay/suites/audit/families/sums.hpp"
+#include "assay/tools/audit/families/sums.hpp"
 
 namespace assay::audit {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "assay/report/audit_text.hpp"
+#include "assay/tools/audit/report/text.hpp"
 
 namespace assay::test {
 

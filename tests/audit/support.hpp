@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "assay/framework/suite/registry.hpp"
-#include "assay/report/audit_tally.hpp"
-#include "assay/suites/audit/audit.hpp"
+#include "assay/tools/audit/engine/audit.hpp"
+#include "assay/tools/audit/report/tally.hpp"
 
 namespace assay::test {
 

@@ -3,11 +3,11 @@
 #include <set>
 #include <sstream>
 
-#include "assay/framework/judge/memory.hpp"
-#include "assay/framework/runner/prepared_case.hpp"
+#include "assay/framework/check/memory.hpp"
+#include "assay/framework/device/worker/backends.hpp"
 #include "assay/framework/suite/call_of.hpp"
 #include "assay/framework/suite/memory_layout.hpp"
-#include "assay/framework/worker/backends.hpp"
+#include "assay/framework/suite/prepared_case.hpp"
 #include "assay/tests/support/child.hpp"
 
 namespace assay::test {

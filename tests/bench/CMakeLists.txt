@@ -1,4 +1,4 @@
-assay_test(USES assay_core assay_test_support
+assay_test(USES assay_device assay_test_support
            NEEDS assay assay-worker test_plugin_faulty test_plugin_timed test_plugin_timed_host)
 assay_test_uses_program(bench_test)
 

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "assay/formats/tensors/tensor_file.hpp"
-#include "assay/framework/runner/error_map.hpp"
+#include "assay/framework/check/error_map.hpp"
 #include "assay/tests/cli/program.hpp"
 
 namespace assay::test {

@@ -2,12 +2,12 @@
 
 #include <random>
 
-#include "assay/cli/command.hpp"
-#include "assay/cli/parser.hpp"
-#include "assay/cli/shell.hpp"
+#include "assay/cli/program/command.hpp"
+#include "assay/cli/program/parser.hpp"
+#include "assay/cli/program/shell.hpp"
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/runner/id_filter.hpp"
-#include "assay/framework/worker/shell_words.hpp"
+#include "assay/framework/device/worker/shell_words.hpp"
+#include "assay/framework/run/id_filter.hpp"
 #include "assay/tests/cli/program.hpp"
 
 namespace assay::cli {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "assay/cli/command.hpp"
+#include "assay/cli/program/command.hpp"
 #include "assay/tests/cli/program.hpp"
 
 namespace assay::test {

@@ -12,7 +12,7 @@ foreach(name c_plugin cpp_plugin suite)
         PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${built} RUNTIME_OUTPUT_DIRECTORY ${built})
 endforeach()
 
-assay_test(USES assay_core assay_test_support
+assay_test(USES assay_device assay_test_support
            NEEDS assay_product test_0_1_c_plugin test_0_1_cpp_plugin test_0_1_suite)
 file(GLOB tests CONFIGURE_DEPENDS *.cpp)
 set_target_properties(compatibility_test PROPERTIES SOURCES "${tests}")

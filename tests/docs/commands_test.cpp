@@ -16,10 +16,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "assay/cli/command.hpp"
-#include "assay/cli/parser.hpp"
+#include "assay/cli/program/command.hpp"
+#include "assay/cli/program/parser.hpp"
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/runner/pattern.hpp"
+#include "assay/framework/results/pattern.hpp"
 #include "assay/tests/docs/pages.hpp"
 #include "assay/tests/docs/prepared.hpp"
 
@@ -271,7 +271,7 @@ TEST(Flags, ThatThePagesNameExistAndAllAreNamed) {
         manual += read_source(page.path);
     }
     // Beside the options, a page may name a flag that is refused, or any flag as "--flag".
-    std::string known = read_source("cli/refusals.cpp") + " --flag";
+    std::string known = read_source("cli/program/refusals.cpp") + " --flag";
     for (const cli::CommandInfo& info : cli::commands()) {
         const Declared declared({info.name});
         for (const cli::Option& option : declared.options()) {

@@ -4,10 +4,10 @@
 #include <fstream>
 #include <sstream>
 
-#include "assay/cli/command.hpp"
+#include "assay/cli/program/command.hpp"
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/runner/pattern.hpp"
-#include "assay/framework/worker/shell_words.hpp"
+#include "assay/framework/device/worker/shell_words.hpp"
+#include "assay/framework/results/pattern.hpp"
 
 namespace assay::test {
 namespace {

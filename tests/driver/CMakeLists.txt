@@ -1,2 +1,2 @@
-assay_test(USES assay_framework assay_suites assay_reference assay_test_support NEEDS assay_product test_plugin_tamper)
+assay_test(USES assay_qualify assay_suites assay_reference assay_test_support NEEDS assay_product test_plugin_tamper)
 assay_test_uses_program(driver_test)

@@ -4,10 +4,10 @@
 #include <cfenv>
 #include <set>
 
-#include "assay/suites/driver/conversions/arithmetic.hpp"
-#include "assay/suites/driver/conversions/inputs.hpp"
-#include "assay/suites/driver/conversions/rounding.hpp"
-#include "assay/suites/driver/conversions/source.hpp"
+#include "assay/tools/qualify/suites/conversions/arithmetic.hpp"
+#include "assay/tools/qualify/suites/conversions/inputs.hpp"
+#include "assay/tools/qualify/suites/conversions/rounding.hpp"
+#include "assay/tools/qualify/suites/conversions/source.hpp"
 
 namespace assay::driver::conversions {
 namespace {

@@ -2,9 +2,9 @@
 // faulty.
 #include <gmock/gmock.h>
 
-#include "assay/suites/driver/claims/minimums.hpp"
-#include "assay/suites/driver/execution/kernel.hpp"
 #include "assay/tests/driver/support.hpp"
+#include "assay/tools/qualify/suites/claims/minimums.hpp"
+#include "assay/tools/qualify/suites/execution/kernel.hpp"
 
 namespace assay::test {
 namespace {

@@ -1,9 +1,9 @@
 // The judge of math functions, on results that are made up.
 #include <gtest/gtest.h>
 
-#include "assay/suites/driver/math/inputs.hpp"
-#include "assay/suites/driver/math/kernels.hpp"
-#include "assay/suites/driver/math/khronos.hpp"
+#include "assay/tools/qualify/suites/math/inputs.hpp"
+#include "assay/tools/qualify/suites/math/kernels.hpp"
+#include "assay/tools/qualify/suites/math/khronos.hpp"
 
 namespace assay::driver::math {
 namespace {

@@ -1,8 +1,8 @@
 // The operators' profiles allow each result of a function that the driver cases do not fail.
 #include <gtest/gtest.h>
 
-#include "assay/framework/operator/arithmetic.hpp"
-#include "assay/suites/driver/math/judge.hpp"
+#include "assay/framework/spec/arithmetic.hpp"
+#include "assay/tools/qualify/suites/math/judge.hpp"
 
 namespace assay::driver::math {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <random>
 
-#include "assay/framework/driver/standalone.hpp"
 #include "assay/tests/driver/support.hpp"
+#include "assay/tools/qualify/session/standalone.hpp"
 
 namespace assay::test {
 namespace {

@@ -2,7 +2,7 @@
 #include <csignal>
 #include <fstream>
 
-#include "assay/framework/worker/channel.hpp"
+#include "assay/framework/device/worker/channel.hpp"
 #include "assay/tests/faults/commands.hpp"
 
 namespace assay::test {

@@ -1,9 +1,9 @@
-#include "assay/framework/operator/arithmetic.hpp"
+#include "assay/framework/spec/arithmetic.hpp"
 
 #include <gmock/gmock.h>
 
 #include "assay/framework/core/error.hpp"
-#include "assay/framework/tensor/random.hpp"
+#include "assay/framework/numeric/random.hpp"
 
 namespace assay {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/dataset/covering_array.hpp"
-#include "assay/framework/tensor/random.hpp"
+#include "assay/framework/numeric/random.hpp"
 
 namespace assay {
 namespace {

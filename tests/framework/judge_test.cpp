@@ -1,10 +1,10 @@
-#include "assay/framework/judge/judge.hpp"
+#include "assay/framework/check/judge.hpp"
 
 #include <gmock/gmock.h>
 
-#include "assay/framework/judge/statistics.hpp"
-#include "assay/framework/judge/weakness.hpp"
-#include "assay/framework/tensor/generators.hpp"
+#include "assay/framework/check/statistics.hpp"
+#include "assay/framework/check/weakness.hpp"
+#include "assay/framework/numeric/generators.hpp"
 
 namespace assay {
 namespace {

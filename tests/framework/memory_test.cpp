@@ -1,11 +1,11 @@
-#include "assay/framework/judge/memory.hpp"
+#include "assay/framework/check/memory.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cstring>
 
+#include "assay/framework/numeric/generators.hpp"
 #include "assay/framework/suite/memory_layout.hpp"
-#include "assay/framework/tensor/generators.hpp"
 
 namespace assay {
 namespace {

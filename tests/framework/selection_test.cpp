@@ -1,4 +1,4 @@
-#include "assay/framework/runner/selection.hpp"
+#include "assay/framework/run/selection.hpp"
 
 #include <gmock/gmock.h>
 

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "assay/framework/operator/fill.hpp"
-#include "assay/framework/tensor/float_format.hpp"
+#include "assay/framework/numeric/formats.hpp"
+#include "assay/framework/spec/fill.hpp"
 
 namespace assay {
 namespace {
@@ -11,27 +11,27 @@ namespace {
 using testing::ElementsAre;
 
 TEST(Half, KnownValues) {
-    EXPECT_EQ(half_to_double(0x3c00), 1);
-    EXPECT_EQ(half_to_double(0xc100), -2.5);
-    EXPECT_EQ(half_to_double(0x0001), 0x1p-24);
-    EXPECT_EQ(half_to_double(0x7bff), 65504);
-    EXPECT_EQ(half_to_double(0xfc00), -infinity);
-    EXPECT_EQ(double_to_half(65519.99), 0x7bff);
-    EXPECT_EQ(double_to_half(65520), 0x7c00);
-    EXPECT_EQ(double_to_half(-0.0), 0x8000);
-    EXPECT_EQ(double_to_half(1e300), 0x7c00);
-    EXPECT_TRUE(std::isnan(half_to_double(double_to_half(not_a_number))));
+    EXPECT_EQ(codec::Half::decode(0x3c00), 1);
+    EXPECT_EQ(codec::Half::decode(0xc100), -2.5);
+    EXPECT_EQ(codec::Half::decode(0x0001), 0x1p-24);
+    EXPECT_EQ(codec::Half::decode(0x7bff), 65504);
+    EXPECT_EQ(codec::Half::decode(0xfc00), -infinity);
+    EXPECT_EQ(codec::Half::encode(65519.99), 0x7bff);
+    EXPECT_EQ(codec::Half::encode(65520), 0x7c00);
+    EXPECT_EQ(codec::Half::encode(-0.0), 0x8000);
+    EXPECT_EQ(codec::Half::encode(1e300), 0x7c00);
+    EXPECT_TRUE(std::isnan(codec::Half::decode(codec::Half::encode(not_a_number))));
 }
 
 TEST(Half, EveryGapRoundsToItsNearerEndAndTiesToEven) {
     for (uint16_t bits = 0; bits < 0x7bff; ++bits) {
-        const double below = half_to_double(bits);
-        const double above = half_to_double(bits + 1);
+        const double below = codec::Half::decode(bits);
+        const double above = codec::Half::decode(bits + 1);
         const double middle = (below + above) / 2;
-        ASSERT_EQ(double_to_half(below), bits);
-        ASSERT_EQ(double_to_half(std::nextafter(middle, 0)), bits);
-        ASSERT_EQ(double_to_half(middle), bits + bits % 2);
-        ASSERT_EQ(double_to_half(-std::nextafter(middle, infinity)), 0x8000 + bits + 1);
+        ASSERT_EQ(codec::Half::encode(below), bits);
+        ASSERT_EQ(codec::Half::encode(std::nextafter(middle, 0)), bits);
+        ASSERT_EQ(codec::Half::encode(middle), bits + bits % 2);
+        ASSERT_EQ(codec::Half::encode(-std::nextafter(middle, infinity)), 0x8000 + bits + 1);
         ASSERT_EQ(f16_format.down(middle), below);
         ASSERT_EQ(f16_format.down(-middle), -above);
         ASSERT_EQ(f16_format.ulp(middle), above - below);

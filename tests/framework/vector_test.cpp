@@ -3,10 +3,10 @@
 
 #include <cstring>
 
-#include "assay/framework/judge/judge.hpp"
-#include "assay/framework/operator/fill.hpp"
-#include "assay/framework/vector/dot_products.hpp"
-#include "assay/framework/vector/loops.hpp"
+#include "assay/framework/check/judge.hpp"
+#include "assay/framework/numeric/vector/dot_products.hpp"
+#include "assay/framework/numeric/vector/loops.hpp"
+#include "assay/framework/spec/fill.hpp"
 
 namespace assay {
 namespace {
@@ -49,7 +49,7 @@ TEST_P(Loops, WidenEveryHalfAndFloatsOfAllKinds) {
 TEST_P(Loops, NarrowAroundEveryHalfAndEveryTie) {
     std::vector<double> values{infinity, -infinity, not_a_number, -not_a_number, 1e300, -1e-300, 65520};
     for (uint16_t bits = 0; bits < 0x7c00; ++bits) {
-        const double half = half_to_double(bits);
+        const double half = codec::Half::decode(bits);
         const double tie = half + f16_format.ulp(half) / 2;
         values.insert(values.end(),
                       {half, -half, tie, -tie, std::nextafter(tie, 0), std::nextafter(tie, 1e9)});

@@ -1,2 +1,2 @@
-add_subdirectory(${PROJECT_SOURCE_DIR}/fuzz ${PROJECT_BINARY_DIR}/fuzz)
-assay_test(USES assay_fuzz)
+add_subdirectory(harnesses)
+assay_test(WITHOUT harnesses USES assay_fuzz)

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "assay/formats/tensors/binary_file.hpp"
-#include "assay/fuzz/harness.hpp"
+#include "assay/tests/fuzz/harnesses/harness.hpp"
 
 namespace assay::fuzz {
 namespace {
@@ -22,7 +22,8 @@ TEST(Harnesses, AcceptTheirSeeds) {
 
 TEST(Harnesses, JudgeWhatWasFoundAsItsNameSays) {
     size_t count = 0;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(ASSAY_SOURCE_DIR "/fuzz/found")) {
+    for (const auto& entry :
+         std::filesystem::recursive_directory_iterator(ASSAY_SOURCE_DIR "/tests/fuzz/found")) {
         if (entry.is_regular_file()) {
             const std::filesystem::path& path = entry.path();
             SCOPED_TRACE(path);

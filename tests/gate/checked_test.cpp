@@ -1,7 +1,7 @@
 // Green means checked, in every command.
 #include <random>
 
-#include "assay/report/verdict.hpp"
+#include "assay/framework/results/verdict.hpp"
 #include "assay/tests/gate/commands.hpp"
 
 namespace assay::test {

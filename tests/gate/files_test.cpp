@@ -1,7 +1,7 @@
 // No command loses a file or stores a secret.
 #include <filesystem>
 
-#include "assay/report/launcher_text.hpp"
+#include "assay/report/files/launcher_text.hpp"
 #include "assay/tests/gate/commands.hpp"
 
 namespace assay::test {

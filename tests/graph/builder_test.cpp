@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "assay/framework/graph/fully_connected_node.hpp"
-#include "assay/framework/runner/check_graph.hpp"
+#include "assay/framework/suite/check_graph.hpp"
 
 namespace assay::graph {
 namespace {
@@ -93,7 +93,7 @@ TEST(FastMath, TakesNoFreedomAway) {
     EXPECT_FALSE(loose.rounds_to_nearest);
     EXPECT_EQ(loose.accuracy(Math::exp).ulps, 100);
     EXPECT_EQ(loose.requantize_error, 2);
-    EXPECT_EQ(loose.f32_factor_bits, 8);
+    EXPECT_EQ(loose.factor_bits(f32), 8);
 }
 
 }  // namespace

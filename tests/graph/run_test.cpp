@@ -3,10 +3,10 @@
 
 #include <set>
 
+#include "assay/framework/check/memory.hpp"
 #include "assay/framework/graph/graph.hpp"
 #include "assay/framework/graph/reference_device.hpp"
-#include "assay/framework/judge/memory.hpp"
-#include "assay/framework/runner/runner.hpp"
+#include "assay/framework/run/runner.hpp"
 
 namespace assay::graph {
 namespace {

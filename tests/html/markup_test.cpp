@@ -1,5 +1,5 @@
 // What users and drivers wrote stays text.
-#include "assay/report/text.hpp"
+#include "assay/framework/results/wording.hpp"
 #include "assay/tests/cli/program.hpp"
 #include "assay/tests/html/pages.hpp"
 

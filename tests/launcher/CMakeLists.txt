@@ -1,4 +1,4 @@
-assay_test(USES assay_core assay_test_support NEEDS assay_product test_plugin_faulty)
+assay_test(USES assay_device assay_test_support NEEDS assay_product test_plugin_faulty)
 assay_test_uses_program(launcher_test)
 if(TARGET assay_board)
     add_dependencies(launcher_test assay_board)

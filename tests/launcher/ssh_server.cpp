@@ -9,7 +9,7 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "assay/framework/worker/file_descriptor.hpp"
+#include "assay/framework/device/worker/file_descriptor.hpp"
 #include "assay/tests/cli/program.hpp"
 
 namespace assay::test {

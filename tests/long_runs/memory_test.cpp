@@ -6,12 +6,12 @@
 #include <thread>
 
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/runner/case_memory.hpp"
-#include "assay/framework/runner/memory_budget.hpp"
-#include "assay/framework/runner/runner.hpp"
-#include "assay/framework/runner/schedule.hpp"
-#include "assay/framework/worker/process.hpp"
-#include "assay/framework/worker/process_memory.hpp"
+#include "assay/framework/device/worker/process.hpp"
+#include "assay/framework/device/worker/process_memory.hpp"
+#include "assay/framework/run/case_memory.hpp"
+#include "assay/framework/run/memory_budget.hpp"
+#include "assay/framework/run/runner.hpp"
+#include "assay/framework/run/schedule.hpp"
 #include "assay/tests/cli/program.hpp"
 
 namespace assay::test {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "assay/framework/runner/shard.hpp"
+#include "assay/framework/run/shard.hpp"
 #include "assay/tests/cli/program.hpp"
 #include "assay/tests/support/results.hpp"
 

@@ -1,7 +1,7 @@
 if(NOT TARGET assay_onnx_messages)
     return()
 endif()
-assay_test(USES assay_core assay_onnx_messages assay_test_support NEEDS assay_product test_plugin_timed)
+assay_test(USES assay_device assay_onnx_messages assay_test_support NEEDS assay_product test_plugin_timed)
 assay_test_uses_program(onnx_test)
 find_path(ONNX_TEST_DATA test_abs/model.onnx PATHS /usr/share/libonnx-testdata/data/node)
 target_compile_definitions(onnx_test PRIVATE ONNX_ML=1 ONNX_NAMESPACE=onnx ONNX_TEST_DATA="${ONNX_TEST_DATA}")

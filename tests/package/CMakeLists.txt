@@ -2,7 +2,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()
 
-assay_test(USES assay_core assay_test_support NEEDS assay_product)
+assay_test(USES assay_device assay_test_support NEEDS assay_product)
 assay_test_uses_program(package_test)
 # A program that links the installed libraries needs their compiler, and their sanitizers if they have any.
 target_compile_definitions(package_test PRIVATE

@@ -50,8 +50,8 @@ test_plugin(no_entry minimal.c assay_plugin=misnamed_entry)
 
 add_executable(test_own_worker own_worker.cpp)
 set_target_properties(test_own_worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/plugins)
-target_link_libraries(test_own_worker PRIVATE assay_core)
+target_link_libraries(test_own_worker PRIVATE assay_device)
 
 add_executable(test_data_cases data_cases.cpp)
-target_link_libraries(test_data_cases PRIVATE assay_cli)
+target_link_libraries(test_data_cases PRIVATE assay_cli assay_tools)
 set_target_properties(test_data_cases PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -7,7 +7,7 @@
 #include <iostream>
 #include <thread>
 
-#include "assay/cli/program.hpp"
+#include "assay/cli/program/program.hpp"
 #include "assay/framework/assay.hpp"
 
 namespace {

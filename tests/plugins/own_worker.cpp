@@ -1,6 +1,6 @@
 // A worker with a device of its own, which refuses every call and gives this program's argument as the
 // reason.
-#include "assay/framework/worker/serve.hpp"
+#include "assay/framework/device/worker/serve.hpp"
 
 namespace {
 

@@ -1,13 +1,12 @@
-#include "assay/report/qualification/outcome.hpp"
-
 #include <gmock/gmock.h>
 
 #include <cmath>
 
-#include "assay/report/json_report.hpp"
-#include "assay/report/junit_report.hpp"
-#include "assay/report/log.hpp"
-#include "assay/report/qualification/findings.hpp"
+#include "assay/framework/results/qualification.hpp"
+#include "assay/framework/results/qualification_findings.hpp"
+#include "assay/report/console/log.hpp"
+#include "assay/report/json/json_report.hpp"
+#include "assay/report/junit/junit_report.hpp"
 #include "assay/report/qualification/functions.hpp"
 #include "assay/tests/qualify/records.hpp"
 #include "assay/tests/support/documents.hpp"

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 #include <mpfr.h>
 
-#include "assay/suites/driver/math/inputs.hpp"
+#include "assay/tools/qualify/suites/math/inputs.hpp"
 
 namespace assay::driver::math {
 namespace {

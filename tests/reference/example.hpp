@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "assay/framework/judge/criterion.hpp"
+#include "assay/framework/check/criterion.hpp"
 #include "assay/framework/suite/call_of.hpp"
 
 namespace assay {

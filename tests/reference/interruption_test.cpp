@@ -2,9 +2,9 @@
 #include <csignal>
 #include <set>
 
+#include "assay/framework/check/judge.hpp"
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/judge/judge.hpp"
-#include "assay/framework/runner/selection.hpp"
+#include "assay/framework/run/selection.hpp"
 #include "assay/tests/reference/example.hpp"
 
 namespace assay {

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "assay/report/json_report.hpp"
-#include "assay/report/junit_report.hpp"
+#include "assay/report/json/json_report.hpp"
+#include "assay/report/junit/junit_report.hpp"
 #include "assay/tests/report/records.hpp"
 #include "assay/tests/support/documents.hpp"
 

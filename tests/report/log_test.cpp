@@ -1,4 +1,4 @@
-#include "assay/report/log.hpp"
+#include "assay/report/console/log.hpp"
 
 #include <gmock/gmock.h>
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "assay/framework/runner/result.hpp"
+#include "assay/framework/results/result.hpp"
 
 namespace assay::report {
 

@@ -1,4 +1,4 @@
-#include "assay/report/report_file.hpp"
+#include "assay/report/files/report_file.hpp"
 
 #include <gmock/gmock.h>
 #include <unistd.h>

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "assay/framework/core/error.hpp"
-#include "assay/report/diff.hpp"
-#include "assay/report/json_report.hpp"
+#include "assay/report/json/json_report.hpp"
+#include "assay/report/stored/diff.hpp"
 #include "assay/tests/report/records.hpp"
 #include "assay/tests/support/documents.hpp"
 #include "assay/tests/support/scratch_folder.hpp"

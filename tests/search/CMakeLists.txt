@@ -1,4 +1,4 @@
-assay_test(USES assay_framework assay_reference assay_suites assay_test_support
+assay_test(USES assay_search assay_reference assay_suites assay_test_support
            NEEDS assay assay-worker test_plugin_faulty)
 assay_test_uses_program(search_test)
 if(TARGET assay_plugin_onednn)

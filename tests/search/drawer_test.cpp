@@ -1,4 +1,4 @@
-#include "assay/framework/search/drawer.hpp"
+#include "assay/tools/search/drawer.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,12 +1,12 @@
 // The shrinker on every kind of tie between parameters, against a device that fails where a rule says so.
-#include "assay/framework/search/shrinker.hpp"
+#include "assay/tools/search/shrinker.hpp"
 
 #include <gmock/gmock.h>
 
-#include "assay/framework/runner/selection.hpp"
-#include "assay/framework/search/drawer.hpp"
-#include "assay/framework/search/moves.hpp"
+#include "assay/framework/run/selection.hpp"
 #include "assay/framework/suite/registry.hpp"
+#include "assay/tools/search/drawer.hpp"
+#include "assay/tools/search/moves.hpp"
 
 namespace assay::search {
 namespace {

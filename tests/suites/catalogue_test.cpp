@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "assay/framework/runner/selection.hpp"
+#include "assay/framework/run/selection.hpp"
 #include "assay/framework/suite/call_of.hpp"
 #include "assay/framework/suite/memory_layout.hpp"
 #include "assay/framework/suite/registry.hpp"

@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "assay/framework/runner/prepared_case.hpp"
 #include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/prepared_case.hpp"
 #include "assay/framework/suite/registry.hpp"
 #include "assay/tests/support/child.hpp"
 

@@ -7,10 +7,10 @@
 #include <sstream>
 
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/runner/selection.hpp"
+#include "assay/framework/device/worker/backends.hpp"
+#include "assay/framework/run/selection.hpp"
 #include "assay/framework/suite/call_of.hpp"
 #include "assay/framework/suite/memory_layout.hpp"
-#include "assay/framework/worker/backends.hpp"
 
 namespace assay {
 namespace {

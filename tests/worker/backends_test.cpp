@@ -1,6 +1,6 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/device/timed_device.hpp"
-#include "assay/framework/worker/shell_words.hpp"
+#include "assay/framework/device/worker/shell_words.hpp"
 #include "assay/tests/worker/support.hpp"
 
 namespace assay {

@@ -1,4 +1,4 @@
-#include "assay/framework/worker/captured_output.hpp"
+#include "assay/framework/device/worker/captured_output.hpp"
 
 #include "assay/tests/worker/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "assay/framework/worker/channel.hpp"
+#include "assay/framework/device/worker/channel.hpp"
 
 #include <gtest/gtest.h>
 #include <sys/socket.h>
@@ -7,7 +7,7 @@
 #include <random>
 #include <thread>
 
-#include "assay/framework/worker/file_descriptor.hpp"
+#include "assay/framework/device/worker/file_descriptor.hpp"
 
 namespace assay {
 namespace {

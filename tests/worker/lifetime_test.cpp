@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "assay/framework/device/incidents.hpp"
-#include "assay/framework/worker/file_descriptor.hpp"
+#include "assay/framework/device/worker/file_descriptor.hpp"
 #include "assay/tests/worker/support.hpp"
 
 namespace assay {

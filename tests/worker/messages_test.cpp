@@ -1,4 +1,4 @@
-#include "assay/framework/worker/messages.hpp"
+#include "assay/framework/device/worker/messages.hpp"
 
 #include <random>
 

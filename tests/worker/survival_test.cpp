@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/worker/captured_output.hpp"
-#include "assay/framework/worker/channel.hpp"
+#include "assay/framework/device/worker/captured_output.hpp"
+#include "assay/framework/device/worker/channel.hpp"
 #include "assay/tests/worker/support.hpp"
 
 namespace assay {

@@ -40,7 +40,8 @@ typedef enum assay_type {
     ASSAY_U8 = 6,
     ASSAY_S8 = 7,
     ASSAY_S16 = 8,
-    ASSAY_S32 = 9
+    ASSAY_S32 = 9,
+    ASSAY_BF16 = 10 /* uint16_t, the upper half of a float. Only for a backend that `knows` "BF16". */
 } assay_type;
 
 enum {
@@ -146,6 +147,10 @@ typedef struct assay_backend {
     double (*device_seconds)(void* state);
     /* Gives `sink` each launch of a run, in order. */
     void (*kernels)(void* state, assay_kernel_sink sink, void* context);
+
+    /* The types and features beyond the first release's that this backend can be asked about, as words with
+     * spaces between them: "BF16". A case that needs any other is skipped without reaching the backend. */
+    const char* knows;
 } assay_backend;
 
 /* The one symbol that a backend exports. */

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "assay/cli/program/options.hpp"
+#include "assay/framework/run/selection.hpp"
+
+namespace assay::cli {
+
+inline constexpr int64_t most_shards = 1'000'000;
+
+/// --filter and --exclude.
+void declare_patterns(Options& options, Criteria& criteria);
+
+/// --mode, --filter, --exclude, --filter-id, --case, --cases and --shard.
+void declare_selection(Options& options, Criteria& criteria);
+
+/// --seed. `is_random` learns whether the seed was drawn.
+void declare_seed(Options& options, uint64_t& seed, bool* is_random = nullptr);
+
+}  // namespace assay::cli

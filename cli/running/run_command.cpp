@@ -1,0 +1,212 @@
+#include "assay/cli/running/run_command.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <iostream>
+
+#include "assay/cli/options/bazel.hpp"
+#include "assay/cli/options/selection_options.hpp"
+#include "assay/cli/program/environment.hpp"
+#include "assay/cli/program/program.hpp"
+#include "assay/cli/program/shell.hpp"
+#include "assay/cli/program/signals.hpp"
+#include "assay/cli/program/values.hpp"
+#include "assay/cli/running/listing.hpp"
+#include "assay/cli/running/program_files.hpp"
+#include "assay/formats/bundle/bundle.hpp"
+#include "assay/framework/core/error.hpp"
+#include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/results/left_out.hpp"
+#include "assay/framework/run/runner.hpp"
+
+namespace assay::cli {
+
+using Format = Outputs::Format;
+using report::Verdict;
+
+void RunCommand::declare(Options& options) {
+    declare_selection(options, criteria_);
+    replay_.declare(options);
+    options.flag("--list-tests", "Print the selected cases with their ids, and run none", list_tests_);
+    backends_.declare(options);
+    execution_.declare(options);
+    known_.declare(options);
+    journal_.declare(options);
+    outputs_.declare(options);
+    options.heading("Bundles");
+    artifacts_.declare(options);
+}
+
+Verdict RunCommand::run(const Invocation& invocation) {
+    narrow(criteria_, backends_);
+    follow_bazel(criteria_);
+    known_.read();
+    outputs_.prepare(execution_.takes_times());
+    RunOptions options = execution_.run_options(backends_.in_process());
+    options.known = &known_.known();
+    if (list_tests_) {
+        replay_.read(backends_, options.seed);
+        return list_tests(options.seed);
+    }
+    journal_.choose_file(outputs_, qualification().has_value());
+    if (execution_.has_random_seed()) {
+        options.seed = journal_.resumed_seed().value_or(options.seed);
+        execution_.set_seed(options.seed);
+    }
+    outputs_.remove_old_files();
+    defer_signals();
+    const report::Gate gate = known_.gate();
+    report::Log log(std::cout, outputs_.console_style(), gate);
+    const Plan plan = plan_or_report(options.seed);
+    replay_.tell_changes(plan.devices);
+    RunRecord record = run_plan(plan, options, invocation.program, log);
+    artifacts_.finish(record);
+    outputs_.publish(record, gate, log);
+    artifacts_.tell();
+    known_.write_baseline(record);
+    write_programs(record, artifacts_.path(), outputs_.json_file());
+    journal_.finish(record);
+    return gate.verdict(record);
+}
+
+std::unique_ptr<OwnCases> RunCommand::cases(uint64_t seed) const {
+    if (replay_.is_wanted() && !own_arguments().empty()) {
+        throw InputError("a bundle holds its whole case: use assay run --replay BUNDLE");
+    }
+    return replay_.is_wanted() ? replay_.cases() : own_cases(seed);
+}
+
+Verdict RunCommand::list_tests(uint64_t seed) const {
+    const Plan plan = make_plan(backends_, criteria_, Plan::Purpose::list, cases(seed).get());
+    const auto writer = [&](std::ostream& out, Format format) {
+        if (format == Format::text || format == Format::json) {
+            write_listing(out, plan.selection, format == Format::json ? Listing::json : Listing::with_ids);
+        }
+    };
+    outputs_.write_files(writer);
+    writer(std::cout, outputs_.console_format());
+    return Verdict::passed;
+}
+
+/// A run that cannot start says why in its reports.
+Plan RunCommand::plan_or_report(uint64_t& seed) {
+    const auto report_stop = [&](const std::string& reason) {
+        outputs_.write_files(outputs_.writer_of(
+            {.seed = seed, .stop_reasons = {reason}, .qualification = qualification()}, {}));
+    };
+    try {
+        replay_.read(backends_, seed);
+        return make_plan(backends_, criteria_, Plan::Purpose::run, cases(seed).get());
+    } catch (const InputError& error) {
+        report_stop(error.what());
+        throw;
+    } catch (const Interrupted&) {
+        report_stop(interruption_text());
+        throw;
+    }
+}
+
+/// The record of the run before any case has ended.
+RunRecord RunCommand::origin_of(const Plan& plan, const RunOptions& options) const {
+    const Selection& selection = plan.selection;
+    RunRecord origin{.seed = options.seed, .qualification = qualification()};
+    plan.describe(origin);
+    if (origin.qualification) {
+        origin.qualification->restrictions = report::common_narrowing(origin);
+        std::ranges::copy(plan.replaced_profiles, std::back_inserter(origin.qualification->restrictions));
+    }
+    origin.identity = {version(),
+                       fmt::format("{:016x}", selection.fingerprint()),
+                       selection.size_of_all_shards(),
+                       execution_.settings(),
+                       criteria_.shard,
+                       options.configure_only,
+                       subject(),
+                       needs_every_case()};
+    known_.describe(origin, [&](const KnownResults::NameVisitor& visit) {
+        selection.for_each([&](uint64_t /*id*/, Mode /*mode*/, const std::string& name) { visit(name); });
+        for_each_listed_name(plan.devices, plan.tests, visit);
+    });
+    return origin;
+}
+
+RunRecord RunCommand::run_plan(const Plan& plan, const RunOptions& options, const std::string& program,
+                               report::Log& log) {
+    std::map<std::string, std::string> rerun_endings;
+    std::map<std::string, const BackendChoice*> choices;
+    for (const BackendChoice& choice : plan.choices) {
+        rerun_endings[choice.spec.name] = rerun_ending(choice);
+        choices[choice.spec.name] = &choice;
+    }
+    std::vector<std::string> command = driver_variables();
+    command.push_back(program);
+    for (const std::string& argument : own_arguments()) {
+        command.push_back(argument);
+    }
+    const std::string rerun_start = shell_command(command) + " ";
+    const auto rerun_of = [&](const CaseResult& result) {
+        return replay_.is_wanted()
+                   ? replay_command(program, replay_.path_of(result), *choices.at(result.backend))
+                   : rerun_start + shell_command({"--case", result.name}) + " " +
+                         rerun_endings.at(result.backend);
+    };
+    RunListener listener;
+    if (artifacts_.start(plan.selection.size())) {
+        listener.failed = [&](CaseResult& result, const Evidence& evidence) {
+            // A driver case has no tensors to keep, and gets a program at the end.
+            if (known_.gate().is_red(result) && !result.defect) {
+                const auto device = std::ranges::find(plan.devices, result.backend, &DeviceRecord::backend);
+                artifacts_.keep(result, evidence,
+                                {version(), options.seed, options.iterations,
+                                 device != plan.devices.end() ? *device : DeviceRecord(), rerun_of(result),
+                                 replay_command("assay", "BUNDLE", *choices.at(result.backend))});
+            }
+        };
+    }
+
+    RunRecord earlier = journal_.start(origin_of(plan, options), plan.code_fingerprint());
+    known_.judge_anew(earlier);
+    log.begin(plan.selection.size(), plan.busy_backends(), options.seed);
+    for (const CaseResult& result : earlier.results) {
+        log.add(result, earlier.seconds);
+    }
+    const auto start = std::chrono::steady_clock::now() - std::chrono::duration<double>(earlier.seconds);
+    listener.finished = [&](CaseResult& result) {
+        result.rerun = rerun_of(result);
+        execution_.convert_measurements(result);
+        const double seconds =
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        journal_.add(result, seconds);
+        log.add(result, seconds);
+    };
+    listener.fewer_jobs = [&](size_t jobs) {
+        log.note(fmt::format("--memory {} has room for the workers of {}, not of {}",
+                             size_text(options.memory), report::count_of(jobs, "job"), options.jobs));
+    };
+    return assay::run(plan.selection, plan.backends, options, listener, std::move(earlier));
+}
+
+std::string RunCommand::rerun_ending(const BackendChoice& choice) const {
+    std::vector<std::string> words = execution_.arguments();
+    words.insert(words.end(), choice.arguments.begin(), choice.arguments.end());
+    if (known_.gate().fail_on_skip) {
+        words.emplace_back("--fail-on-skip");
+    }
+    return shell_command(words);
+}
+
+std::string RunCommand::replay_command(const std::string& program, const std::string& bundle,
+                                       const BackendChoice& choice) const {
+    std::vector<std::string> words = driver_variables();
+    words.insert(words.end(), {program, "run", "--replay", bundle, "--backend", choice.spec.name});
+    words.insert(words.end(), choice.arguments.begin(), choice.arguments.end());
+    const std::vector<std::string> settings = execution_.arguments();
+    words.insert(words.end(), settings.begin(), settings.end());
+    // The bundle has its own.
+    const auto seed = std::find(words.end() - std::ssize(settings), words.end(), "--seed");
+    words.erase(seed, seed + 2);
+    return shell_command(words);
+}
+
+}  // namespace assay::cli

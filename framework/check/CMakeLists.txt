@@ -1,0 +1,1 @@
+assay_library(assay_check USES assay_device PRIVATE fmt::fmt)

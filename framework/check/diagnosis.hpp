@@ -1,0 +1,24 @@
+// Says in a few lines what wrong elements have in common, however many there are.
+#pragma once
+
+#include "assay/framework/check/criterion.hpp"
+#include "assay/framework/check/finding.hpp"
+
+namespace assay {
+
+struct Miss {
+    int64_t index;
+    double actual;
+    double expected;
+    /// Infinite where a NaN is involved.
+    double error;
+};
+
+/// `misses` is not empty.
+Finding diagnose(std::vector<Miss> misses, const Tensor& actual, const Criterion& criterion,
+                 const Tensor* before);
+
+/// With as many digits as tell the type's values apart.
+std::string number_text(double value, DataType type);
+
+}  // namespace assay

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "assay/framework/check/criterion.hpp"
+#include "assay/framework/check/finding.hpp"
+
+namespace assay {
+
+/// Finds errors that each stay inside their bound, but together are too one-sided or too large to be the
+/// rounding that the profile allows. Holds only for smooth random inputs. docs/checks.md derives the limits.
+std::optional<Finding> judge_statistics(const Tensor& actual, const Criterion& criterion);
+
+}  // namespace assay

@@ -1,0 +1,1 @@
+assay_library(assay_core PRIVATE Threads::Threads)

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "assay/framework/device/worker/channel.hpp"
+#include "assay/framework/device/worker/process.hpp"
+#include "assay/framework/device/worker/worker_device.hpp"
+
+namespace assay {
+
+/// A running worker, and every way in which talking to it can go wrong.
+class Connection {
+public:
+    using Seconds = std::chrono::duration<double>;
+    /// Gets the body of a reply, and reads what follows it from the channel. May throw ProtocolError.
+    using ReplyReader = std::function<void(const Bytes& body, Channel& channel)>;
+
+    /// Starts the worker. `watch` hears of the libraries that it loads later. Throws DeviceUnavailable.
+    explicit Connection(const WorkerCommand& command, std::shared_ptr<CodeWatch> watch = nullptr);
+    /// Has the worker close its device and exit. A crash, a hang or an exit code other than 0 is an incident.
+    ~Connection();
+
+    /// How long all exchanges from now on may together wait for the worker.
+    void set_time_limit(Seconds limit) { time_left_ = time_limit_ = limit; }
+    /// As `set_time_limit`. Closing, and then exiting, may each take as long as the longest case may.
+    void begin_case(Seconds limit);
+    /// Whether the worker has ended since its last reply. That is an incident.
+    bool ended_between_cases();
+    /// Throws DeviceUnavailable if that is the reply. After any other exception the worker is gone.
+    void exchange(FrameKind request, const Bytes& body, const ReplyReader& read_reply,
+                  Channel::Parts allocations = {});
+    std::string take_output() { return process_.printed().take(); }
+    pid_t process_id() const { return process_.id(); }
+
+private:
+    void close();
+    void note(const std::string& what);
+    void await_greeting();
+    Bytes receive_reply();
+    void wait(int descriptor, short events);
+    void abandon();
+    [[noreturn]] void lose(const std::string& what, bool timed_out = false);
+    [[noreturn]] void lose_at_its_end(const std::string& fault);
+
+    std::string name_;
+    std::shared_ptr<CodeWatch> watch_;
+    Seconds start_limit_;
+    std::optional<Seconds> longest_case_limit_;
+    Process process_;
+    Channel channel_;
+    Seconds time_limit_ = Seconds::max();
+    Seconds time_left_ = Seconds::max();
+    bool greeted_ = false;
+    bool lost_ = false;
+};
+
+/// The end of what a program printed, as one line without control characters.
+std::string last_words(std::string_view printed);
+
+}  // namespace assay

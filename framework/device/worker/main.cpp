@@ -1,0 +1,5 @@
+#include "assay/framework/device/worker/serve.hpp"
+
+int main() {
+    return assay::serve();
+}

@@ -1,0 +1,197 @@
+#include "assay/framework/device/worker/worker_device.hpp"
+
+#include <algorithm>
+
+#include "assay/framework/device/timed_device.hpp"
+#include "assay/framework/device/worker/connection.hpp"
+#include "assay/framework/device/worker/guarded_memory.hpp"
+#include "assay/framework/device/worker/messages.hpp"
+#include "assay/framework/device/worker/process_memory.hpp"
+
+namespace assay {
+namespace {
+
+template <class Reply, class Request>
+Reply ask(Connection& worker, FrameKind kind, const Request& request) {
+    Reply reply;
+    worker.exchange(kind, encode(request), [&](const Bytes& body, Channel&) { reply = decode<Reply>(body); });
+    return reply;
+}
+
+// No case exists yet to hold what the worker printed, so that goes into the message.
+template <class Reply, class Request>
+Reply ask_first(Connection& worker, Connection::Seconds limit, FrameKind kind, const Request& request) {
+    const auto with_last_words = [&](const std::exception& error) {
+        const std::string printed = last_words(worker.take_output());
+        return error.what() + (printed.empty() ? "" : " (it printed: " + printed + ")");
+    };
+    worker.set_time_limit(limit);
+    try {
+        return ask<Reply>(worker, kind, request);
+    } catch (const DeviceLost& error) {
+        throw DeviceUnavailable("on starting, " + with_last_words(error));
+    } catch (const NotInstalled& error) {
+        throw NotInstalled(with_last_words(error));
+    } catch (const DeviceUnavailable& error) {
+        throw DeviceUnavailable(with_last_words(error));
+    }
+}
+
+// The sizes are those that we sent, so a worker cannot make us allocate more.
+RunOutcome read_outcome(RunReply reply, const std::vector<size_t>& sizes, Channel& channel) {
+    RunOutcome outcome{std::move(reply.answer), {}, reply.wall_seconds, reply.device_seconds};
+    outcome.changed.resize(sizes.size());
+    for (const size_t index : reply.changed) {
+        if (index >= sizes.size() || outcome.changed[index]) {
+            throw ProtocolError("a reply holds an allocation that was not sent");
+        }
+        channel.read(outcome.changed[index].emplace(zeroed<uint8_t>(sizes[index])));
+    }
+    return outcome;
+}
+
+class WorkerDevice final : public TimedDevice {
+public:
+    WorkerDevice(WorkerCommand command, DeviceChoice choice, std::shared_ptr<CodeWatch> watch)
+        : command_(std::move(command)),
+          choice_(std::move(choice)),
+          watch_(std::move(watch)),
+          info_(start()) {}
+
+    const DeviceInfo& info() const override { return info_; }
+
+    // A case is not to blame for a worker that died before it began.
+    void begin_case(std::chrono::duration<double> time_limit) override {
+        if (!is_configured_ && worker_->ended_between_cases() && start().name != info_.name) {
+            throw DeviceUnavailable("its device is no longer " + info_.name);
+        }
+        worker_->begin_case(time_limit);
+    }
+
+    std::string take_output() override { return worker_->take_output(); }
+    uint64_t memory_held() const override { return own_memory_of(worker_->process_id()); }
+
+    Answer validate(const Call& call) override { return ask<Answer>(*worker_, FrameKind::validate, call); }
+    Answer configure(const Call& call) override {
+        is_configured_ = true;
+        return ask<Answer>(*worker_, FrameKind::configure, call);
+    }
+
+    Answer infer(Call& call) override {
+        InferReply reply;
+        worker_->exchange(FrameKind::infer, encode(call), [&](const Bytes& body, Channel&) {
+            reply = decode<InferReply>(body);
+            if (!std::ranges::equal(reply.operands, call.operands, {}, &Operand::role, &Operand::role)) {
+                throw ProtocolError("a reply holds other tensors than were sent");
+            }
+        });
+        call.operands = std::move(reply.operands);
+        return reply.answer;
+    }
+
+    RunOutcome run(const std::vector<Bytes>& buffers, GuardedEnd guarded) override {
+        return send_buffers(FrameKind::run, buffers, guarded);
+    }
+
+    Answer load(const std::vector<Bytes>& buffers, GuardedEnd guarded) override {
+        return send_buffers(FrameKind::load, buffers, guarded).answer;
+    }
+    RunOutcome repeat(uint64_t count) override { return ask_outcome(FrameKind::repeat, encode(count)); }
+    RunOutcome unload() override { return ask_outcome(FrameKind::unload, {}); }
+
+    std::vector<Kernel> kernels() override {
+        std::vector<Kernel> launches;
+        worker_->exchange(FrameKind::kernels, {},
+                          [&](const Bytes& body, Channel&) { launches = decode<std::vector<Kernel>>(body); });
+        return launches;
+    }
+
+    // This waits for the reply, so that a crash in `release` counts against the case that caused it.
+    void release() override {
+        is_configured_ = false;
+        worker_->exchange(FrameKind::release, {}, [](const Bytes&, Channel&) {});
+    }
+
+    Answer properties(std::vector<Property>& properties) override {
+        PropertiesReply reply;
+        worker_->exchange(FrameKind::properties, {},
+                          [&](const Bytes& body, Channel&) { reply = decode<PropertiesReply>(body); });
+        properties = std::move(reply.properties);
+        return reply.answer;
+    }
+
+    Answer run_script(const Script& script, std::vector<Bytes>& results) override {
+        Answer answer;
+        worker_->exchange(FrameKind::run_script, encode(script), [&](const Bytes& body, Channel& channel) {
+            answer = decode<Answer>(body);
+            results.resize(script.buffers.size());
+            for (size_t index = 0; index < results.size() && answer.ok(); ++index) {
+                results[index].resize(script.buffers[index].is_read ? script.buffers[index].bytes : 0);
+                channel.read(results[index]);
+            }
+        });
+        return answer;
+    }
+
+private:
+    DeviceInfo start() {
+        worker_ = std::make_unique<Connection>(command_, watch_);
+        auto info = ask_first<DeviceInfo>(*worker_, command_.start_limit, FrameKind::open, choice_);
+        if (!std::has_single_bit(info.alignment) || info.alignment > max_alignment) {
+            throw DeviceUnavailable("the worker declares an alignment that is no power of two up to " +
+                                    std::to_string(max_alignment));
+        }
+        if (watch_) {
+            watch_->opened(info.code);
+        }
+        worker_->set_time_limit(Connection::Seconds::max());
+        return info;
+    }
+
+    RunOutcome send_buffers(FrameKind kind, const std::vector<Bytes>& buffers, GuardedEnd guarded) {
+        sent_sizes_.resize(buffers.size());
+        std::ranges::transform(buffers, sent_sizes_.begin(), &Bytes::size);
+        return ask_outcome(kind, encode(RunRequest{guarded, sent_sizes_}), {buffers.begin(), buffers.end()});
+    }
+
+    RunOutcome ask_outcome(FrameKind kind, const Bytes& request, Channel::Parts allocations = {}) {
+        RunOutcome outcome;
+        const auto read_reply = [&](const Bytes& body, Channel& channel) {
+            outcome = read_outcome(decode<RunReply>(body), sent_sizes_, channel);
+        };
+        worker_->exchange(kind, request, read_reply, std::move(allocations));
+        return outcome;
+    }
+
+    const WorkerCommand command_;
+    const DeviceChoice choice_;
+    const std::shared_ptr<CodeWatch> watch_;
+    std::unique_ptr<Connection> worker_;
+    bool is_configured_ = false;
+    DeviceInfo info_;
+    std::vector<size_t> sent_sizes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_worker_device(const WorkerCommand& command, const DeviceChoice& choice,
+                                           std::shared_ptr<CodeWatch> watch) {
+    return std::make_unique<WorkerDevice>(command, choice, std::move(watch));
+}
+
+std::string ask_backend_name(const WorkerCommand& command, const std::string& plugin) {
+    Connection worker(command);
+    return ask_first<std::string>(worker, command.start_limit, FrameKind::name_backend, plugin);
+}
+
+std::vector<std::string> ask_device_names(const WorkerCommand& command, const std::string& plugin) {
+    Connection worker(command);
+    return ask_first<std::vector<std::string>>(worker, command.start_limit, FrameKind::name_devices, plugin);
+}
+
+std::vector<Library> ask_libraries(const WorkerCommand& command, const std::vector<std::string>& paths) {
+    Connection worker(command);
+    return ask_first<std::vector<Library>>(worker, command.start_limit, FrameKind::identify_libraries, paths);
+}
+
+}  // namespace assay

@@ -1,0 +1,59 @@
+#include "assay/framework/numeric/shape.hpp"
+
+#include <algorithm>
+
+#include "assay/framework/core/text.hpp"
+
+namespace assay {
+
+int64_t element_count(const Shape& shape, size_t first, size_t last) {
+    int64_t count = 1;
+    for (size_t axis = first; axis < std::min(last, shape.size()); ++axis) {
+        if (__builtin_mul_overflow(count, shape[axis], &count)) {
+            return INT64_MAX;
+        }
+    }
+    return count;
+}
+
+Shape dense_strides(const Shape& shape) {
+    Shape strides(shape.size());
+    for (size_t axis = 0; axis < shape.size(); ++axis) {
+        strides[axis] = element_count(shape, axis + 1);
+    }
+    return strides;
+}
+
+Shape coordinates_of(int64_t index, const Shape& shape) {
+    Shape at(shape.size());
+    for (size_t axis = shape.size(); axis-- > 0;) {
+        at[axis] = index % shape[axis];
+        index /= shape[axis];
+    }
+    return at;
+}
+
+std::string to_string(const Shape& shape) {
+    std::string text;
+    for (const int64_t size : shape) {
+        text += (text.empty() ? "" : "x") + std::to_string(size);
+    }
+    return text.empty() ? "scalar" : text;
+}
+
+std::optional<Shape> parse_shape(std::string_view text) {
+    Shape shape;
+    if (equal_ignoring_case(text, "scalar")) {
+        return shape;
+    }
+    for (const std::string& part : split(to_lower(text), 'x')) {
+        const std::optional<int64_t> size = parse_integer(trim(part));
+        if (!size) {
+            return std::nullopt;
+        }
+        shape.push_back(*size);
+    }
+    return shape;
+}
+
+}  // namespace assay

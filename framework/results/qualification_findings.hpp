@@ -1,0 +1,39 @@
+// The failures of a run, grouped by the defect that they are likely to show.
+#pragma once
+
+#include "assay/framework/results/result.hpp"
+
+namespace assay::report {
+
+/// It points into the run.
+struct DriverFinding {
+    /// "Execution/LongLoop: loop cut short".
+    std::string title;
+    /// The case that shows it best: one with a program, and of those the furthest beyond its limit.
+    const CaseResult* worst;
+    std::vector<const CaseResult*> cases;
+
+    // These are of the worst case.
+
+    /// What went wrong, without the rule. It may have several lines.
+    std::string symptom() const;
+    std::string rule() const;
+    /// Empty where there is none.
+    std::string input() const;
+    /// Null where there is none.
+    const std::string* program() const;
+};
+
+/// Those of driver cases first, and otherwise in the order of the run.
+std::vector<DriverFinding> findings_of(const RunRecord& run);
+
+/// The same for what a specification allows but an integrator must know: skipped cases with a defect.
+std::vector<DriverFinding> cautions_of(const RunRecord& run);
+
+/// The operator, or the area and test of a driver case: "Execution/LongLoop".
+std::string subject_of(const CaseResult& result);
+
+/// Of the file for a case's stand-alone program. It is a plain name, whatever the case's holds.
+std::string program_name(const CaseResult& result);
+
+}  // namespace assay::report

@@ -1,0 +1,1 @@
+assay_library(assay_run USES assay_suite PRIVATE fmt::fmt)

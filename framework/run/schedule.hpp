@@ -1,0 +1,11 @@
+#pragma once
+
+#include "assay/framework/run/selection.hpp"
+
+namespace assay {
+
+/// The entries in the order in which jobs take them. It is their own, except that a long case near the end
+/// starts sooner, lest the other jobs stand idle until it is done.
+std::vector<const Selection::Entry*> schedule(const Selection& selection, size_t jobs);
+
+}  // namespace assay

@@ -1,0 +1,1 @@
+assay_library(assay_spec ON_TARGET call.cpp USES assay_numeric)

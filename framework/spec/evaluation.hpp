@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/spec/arithmetic.hpp"
+#include "assay/framework/spec/call.hpp"
+
+namespace assay {
+
+/// What one output must hold: real values, before they are rounded to its type.
+struct Expected {
+    std::vector<Bounded> elements;
+    /// Optional, for each element: a bound on the standard deviation of its error, if that is a sum of
+    /// independent roundings to nearest, and otherwise 0.
+    std::vector<double> noise;
+    /// For an operator that only moves data: the output, bit for bit. `elements` is then empty.
+    std::optional<Tensor> bits;
+};
+
+class SharedWork;
+
+/// What an evaluator is given.
+class Evaluation {
+public:
+    /// Internal.
+    Evaluation(const Call& evaluated, std::span<const Tensor> inputs, const Profile& allowed,
+               SharedWork* work = nullptr);
+
+    const Call& call;
+    const Profile& profile;
+    /// In the precision allowed for the first input's type, or F32 if an output is wider.
+    const Arithmetic arithmetic;
+
+    const Tensor& operator[](std::string_view role) const;
+    /// Null if the call lacks this optional input.
+    const Tensor* find(std::string_view role) const;
+
+    /// The result of `compute`, which must not look at the profile or at the outputs' quantization. It is
+    /// reused when another backend of the case has the same inputs. At most one use in an evaluator.
+    template <class Compute>
+    const auto& shared(const Compute& compute) const {
+        using Result = decltype(compute());
+        return *static_cast<const Result*>(share([&] { return std::make_shared<const Result>(compute()); }));
+    }
+
+    /// An output of `count` elements, each from element(index).
+    template <class Element>
+    static Expected each(int64_t count, const Element& element) {
+        Expected expected;
+        expected.elements.reserve(count);
+        for (int64_t index = 0; index < count; ++index) {
+            throw_if_interrupted();
+            expected.elements.push_back(element(index));
+        }
+        return expected;
+    }
+
+private:
+    const void* share(const std::function<std::shared_ptr<const void>()>& compute) const;
+
+    std::span<const Tensor> inputs_;
+    SharedWork* work_;
+    mutable std::shared_ptr<const void> shared_;
+};
+
+}  // namespace assay

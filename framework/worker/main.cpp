@@ -1,5 +1,0 @@
-#include "assay/framework/worker/serve.hpp"
-
-int main() {
-    return assay::serve();
-}

@@ -1,0 +1,70 @@
+// The text that a run prints as it goes.
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <map>
+#include <string>
+
+#include "assay/framework/results/result.hpp"
+#include "assay/framework/results/verdict.hpp"
+#include "assay/framework/results/wording.hpp"
+#include "assay/report/console/progress.hpp"
+
+namespace assay::report {
+
+/// How much a log says. The levels add up, but for `brief`: it has errors, within a limit, and no line
+/// for a case that passed.
+enum class LogLevel { none, verdict, config, brief, tests, errors, debug, measurements };
+
+struct LogStyle {
+    LogLevel level = LogLevel::brief;
+    bool color = false;
+    bool rerun_commands = true;
+    /// Set for a terminal, which gets a progress bar. It is asked each time, since windows are resized.
+    std::function<size_t()> terminal_width;
+};
+
+/// Not for several threads at once.
+class Log {
+public:
+    Log(std::ostream& out, LogStyle style, const Gate& gate);
+
+    void begin(size_t total, const std::vector<std::string>& backends, uint64_t seed);
+    /// `seconds` count from the start of the run.
+    void add(const CaseResult& result, double seconds);
+    /// Says something of how the run goes.
+    void note(const std::string& line);
+    /// Begins the log of a finished run, and adds its cases.
+    void repeat(const RunRecord& run);
+    /// Prints the summary and the verdict.
+    void end(const RunRecord& run);
+    /// Prints whole lines in the place of the progress bar.
+    void print(const std::string& text);
+
+private:
+    enum class Showing { nothing, name, in_full };
+
+    std::string qualification_summary(const RunRecord& run) const;
+    std::string case_text(const CaseResult& result);
+    Showing showing_of(const CaseResult& result);
+    void show_progress();
+
+    std::ostream& out_;
+    LogStyle style_;
+    const Gate& gate_;
+    Painter paint_;
+    Progress progress_;
+    Progress last_shown_;
+    bool bar_is_drawn_ = false;
+    bool after_blank_line_ = true;
+    std::map<std::string, size_t> shown_by_cause_;
+    size_t shown_in_full_ = 0;
+    size_t shown_by_name_ = 0;
+    bool hides_only_failures_ = true;
+};
+
+/// The log of a finished run, with its cases in order.
+void write_log(std::ostream& out, const RunRecord& run, const Gate& gate, const LogStyle& style);
+
+}  // namespace assay::report

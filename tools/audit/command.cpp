@@ -1,0 +1,142 @@
+#include "assay/cli/program/command.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+
+#include "assay/cli/options/backend_options.hpp"
+#include "assay/cli/options/outputs.hpp"
+#include "assay/cli/options/selection_options.hpp"
+#include "assay/cli/program/shell.hpp"
+#include "assay/cli/program/signals.hpp"
+#include "assay/cli/program/values.hpp"
+#include "assay/cli/running/plan.hpp"
+#include "assay/framework/core/error.hpp"
+#include "assay/framework/core/interrupt.hpp"
+#include "assay/tools/audit/engine/audit.hpp"
+#include "assay/tools/audit/report/json.hpp"
+#include "assay/tools/audit/report/tally.hpp"
+#include "assay/tools/audit/report/text.hpp"
+
+namespace assay::cli {
+namespace {
+
+constexpr uint64_t most_jobs = 1024;
+constexpr uint64_t most_seeds = 1'000'000;
+
+class Audit : public Command {
+public:
+    void declare(Options& options) override {
+        declare_selection(options, criteria_);
+        options.heading("Auditing");
+        declare_seed(options, audit_.seed);
+        options.value("--seeds", "N", "Repeat with N seeds in a row. Each must catch every fault",
+                      [this](const std::string& text) { audit_.seeds = parse_whole(text, 1, most_seeds); });
+        options.value("--profile", "PROFILE",
+                      "A precision profile; may be repeated. Default: all built-in ones",
+                      append(audit_.profiles));
+        options.value("--only", "NAME,...",
+                      "These faults and legal implementations, or all 'faults' or 'legal'",
+                      [this](const std::string& text) {
+                          std::ranges::copy(parse_list(text), std::back_inserter(audit_.only));
+                      });
+        options.flag("--first-catch", "Only try each fault until a case catches it, which is quick",
+                     audit_.first_catch);
+        options.value("--jobs", "N", "Operators, types and profiles at a time. Default: the cores",
+                      [this](const std::string& text) { audit_.jobs = parse_whole(text, 1, most_jobs); });
+        options.heading("Reports");
+        options.value("--json-file", "FILE", "Write the JSON report", store(json_path_));
+        options.writes("the JSON report");
+        options.flag("--details", "Print the share of cases that catch each fault of each operator",
+                     details_);
+        options.flag("--color-output",
+                     "Default: on a terminal, unless NO_COLOR is set. Also --no-color-output",
+                     console_.color);
+    }
+
+    report::Verdict run(const Invocation& invocation) override {
+        const std::optional<report::ReportFile> json =
+            json_path_ ? std::optional(report::ReportFile(*json_path_, report::kinds::audit_json))
+                       : std::nullopt;
+        if (json) {
+            json->remove_old();
+        }
+        const auto write = [&](const AuditRecord& record) {
+            if (json) {
+                json->write([&](std::ostream& out) { report::write_audit_json(out, record); });
+            }
+        };
+        defer_signals();
+        const report::Gate gate;
+        console_.level = report::LogLevel::verdict;
+        report::Log log(std::cout, console_, gate);
+        AuditRecord record;
+        try {
+            record = measure(log);
+        } catch (const InputError& error) {
+            write({.seed = audit_.seed, .stop_reasons = {error.what()}});
+            throw;
+        }
+        write(record);
+        const auto rerun = [&](const SubjectResult& subject, const LegalResult& legal) {
+            return shell_command({invocation.program, "audit", "--case", legal.example->case_name, "--seed",
+                                  std::to_string(legal.example->seed), "--profile", subject.profile, "--only",
+                                  &legal == &subject.control ? "faults" : legal.name});
+        };
+        log.print(report::audit_text(record, {{console_.color}, details_, rerun}));
+        return report::audit_verdict(record);
+    }
+
+private:
+    /// With the names that `assay list` gives the cases, so that filters and ids mean what they do there.
+    Selection select() {
+        std::vector<std::string> backends;
+        for (const BackendSpec& spec : built_in_backends()) {
+            backends.push_back(spec.name);
+        }
+        audit_.shard = std::exchange(criteria_.shard, {});
+        Selection selection(backends, criteria_);
+        if (selection.size() == 0) {
+            throw InputError(why_empty(criteria_));
+        }
+        if (std::ranges::none_of(selection.entries(), &Test::has_operator, &Selection::Entry::test)) {
+            throw InputError("only graphs are selected, and faults are planted in single operators");
+        }
+        return selection;
+    }
+
+    AuditRecord measure(report::Log& log) {
+        const Selection selection = select();
+        const auto start = std::chrono::steady_clock::now();
+        size_t logged = 0;
+        audit_.progress = [&](size_t done, size_t total) {
+            if (logged == 0) {
+                log.begin(total, {}, audit_.seed);
+            }
+            for (; logged < done; ++logged) {
+                log.add({}, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+            }
+        };
+        AuditRecord record = audit::run_audit(selection, audit_);
+        if (interrupt_signal != 0) {
+            record.stop_reasons = {interruption_text()};
+        }
+        return record;
+    }
+
+    Criteria criteria_;
+    audit::AuditOptions audit_{.jobs = usable_cores()};
+    report::LogStyle console_ = Outputs().console_style();
+    std::optional<std::string> json_path_;
+    bool details_ = false;
+};
+
+const RegisterCommand<Audit> registered({
+    "audit",
+    "Measures which planted faults the selected cases catch",
+    {"assay audit --first-catch",
+     "assay audit --filter FullyConnected --profile opencl --json-file audit.json"},
+});
+
+}  // namespace
+}  // namespace assay::cli

@@ -1,0 +1,90 @@
+#include "assay/tools/audit/engine/machine.hpp"
+
+#include <cfloat>
+
+#include "assay/framework/core/text.hpp"
+
+namespace assay::audit {
+
+Rounding Rounding::of(DataType type, Direction direction, bool flushes) {
+    return type == f16 ? Rounding{11, 0x1p-14, 65504, direction, flushes}
+                       : Rounding{24, FLT_MIN, FLT_MAX, direction, flushes};
+}
+
+Rounding Rounding::to_bits(int bits, Direction direction) {
+    return {bits, FLT_MIN, std::ldexp(1 - std::ldexp(1.0, -bits), 128), direction};
+}
+
+Machine Machine::draw(const Profile& profile, const Call& call, const Random& random) {
+    std::vector<std::string> taken;
+    const auto takes = [&](const std::string& freedom, bool is_allowed = true) {
+        const bool is_taken = is_allowed && random.fork(freedom).sign(0) > 0;
+        if (is_taken) {
+            taken.push_back(freedom);
+        }
+        return is_taken;
+    };
+    const DataType type = call.operands.front().type;
+    const DataType result = call.operands.back().type;
+    const bool is_open = !profile.rounds_to_nearest;
+    const Direction direction = takes("rounding to zero", is_open) ? Direction::to_zero
+                                : takes("rounding up", is_open)    ? Direction::up
+                                : takes("rounding down", is_open)  ? Direction::down
+                                                                   : Direction::nearest;
+    const bool is_half = type == f16 && result == f16;
+
+    Machine machine;
+    machine.single = Rounding::of(f32, direction, takes("F32 flushed", profile.flushes_f32));
+    machine.half = Rounding::of(f16, direction, takes("F16 flushed", profile.flushes_f16));
+    machine.step =
+        takes("F16 steps", is_half && profile.arithmetic(f16) == f16) ? machine.half : machine.single;
+    machine.accumulator =
+        takes("F16 accumulator", is_half && profile.accumulator(f16) == f16) ? machine.half : machine.single;
+    if (takes("short factors", type == f32 && profile.factor_bits(f32) < machine.single.bits)) {
+        machine.factor = Rounding::to_bits(
+            profile.factor_bits(f32), takes("factors truncated") ? Direction::to_zero : Direction::nearest);
+    }
+    machine.fuses = takes("fused");
+    machine.uses_reciprocals = takes("reciprocals");
+    machine.ties_away = takes("ties away from zero", is_quantized(result));
+    machine.text = join(taken, ", ");
+    return machine;
+}
+
+Values Machine::load(const Tensor& tensor) const {
+    Values values = centred(tensor);
+    const Rounding& format = tensor.type() == f16 ? half : single;
+    if (is_quantized(tensor.type())) {
+        for (int64_t index = 0; index < tensor.count(); ++index) {
+            values[index] = mul(values[index], tensor.desc().scale_at(index));
+        }
+    } else if (is_float(tensor.type()) && format.flushes) {
+        std::transform(values.begin(), values.end(), values.begin(), format);
+    }
+    return values;
+}
+
+Tensor Machine::store(const TensorDesc& desc, Values reals) const {
+    if (is_quantized(desc.type)) {
+        for (int64_t index = 0; index < std::ssize(reals); ++index) {
+            reals[index] = to_integer(div(reals[index], desc.scale_at(index))) + desc.quantization.zero_point;
+        }
+    } else if (is_float(desc.type)) {
+        std::transform(reals.begin(), reals.end(), reals.begin(), desc.type == f16 ? half : single);
+    }
+    Tensor tensor(desc);
+    tensor.set_stored(0, reals);
+    return tensor;
+}
+
+Values centred(const Tensor& tensor) {
+    Values values = tensor.stored();
+    if (const double zero_point = tensor.desc().quantization.zero_point; zero_point != 0) {
+        for (double& value : values) {
+            value -= zero_point;
+        }
+    }
+    return values;
+}
+
+}  // namespace assay::audit

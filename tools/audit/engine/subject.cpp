@@ -1,0 +1,87 @@
+#include "assay/tools/audit/engine/subject.hpp"
+
+#include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/memory_layout.hpp"
+#include "assay/framework/suite/registry.hpp"
+#include "assay/tools/audit/engine/model_device.hpp"
+
+namespace assay::audit {
+namespace {
+
+Sketch sketch(const Test& test, const Row& row) {
+    const Case which(test, row);
+    Sketch made{&test, row, check_call(which)};
+    lay_out(made.call, parse_memory_layout(which.row()["memory"].text()), model_device_info());
+    return made;
+}
+
+int64_t size_of(const Call& call) {
+    int64_t elements = 0;
+    for (const Operand& operand : call.operands) {
+        elements += operand.count();
+    }
+    return elements;
+}
+
+bool only_moves_data(const Call& call) {
+    const Specification& specification = specification_of(call.op);
+    const Profile profile = Profile::parse("ieee");
+    const std::vector<Tensor> inputs = specification.fills(call, profile).at(0).draw(call, Random(0), 0);
+    return specification.evaluate(Evaluation(call, inputs, profile)).at(0).bits.has_value();
+}
+
+using Subjects = std::map<std::pair<std::string, DataType>, Subject>;
+
+void add_registered_calls(Subjects& subjects) {
+    for (const TestPtr& test : registered_tests()) {
+        for (size_t index = 0; test->kind == Test::Kind::run && index < test->rows.size(); ++index) {
+            const Row row = test->rows[index];
+            if (const auto found = subjects.find({test->fixture->op, row["type"].type()});
+                found != subjects.end()) {
+                found->second.known_calls.push_back(sketch(*test, row).call);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+std::optional<std::string> Subject::exemption(const Variant& fault, const Profile& profile) const {
+    size_t most_met = 0;
+    for (const Call& call : known_calls) {
+        const auto unmet = std::ranges::find_if(fault.needs, [&](const Need& need) {
+            return !need.is_met({call, profile, moves_data});
+        });
+        most_met = std::max<size_t>(most_met, unmet - fault.needs.begin());
+    }
+    return most_met < fault.needs.size() ? std::optional(fault.needs[most_met].otherwise) : std::nullopt;
+}
+
+std::vector<Subject> subjects_of(const Selection& selection) {
+    Subjects by_name;
+    for (const Selection::Entry& entry : selection.entries()) {
+        if (!entry.test->has_operator()) {
+            continue;
+        }
+        Sketch made = sketch(*entry.test, entry.test->rows[entry.row]);
+        const DataType type = made.row["type"].type();
+        Subject& subject =
+            by_name.try_emplace({made.call.op, type}, Subject{made.call.op, type}).first->second;
+        if (entry.test->kind == Test::Kind::run) {
+            subject.known_calls.push_back(made.call);
+        }
+        subject.cases.push_back(std::move(made));
+    }
+    add_registered_calls(by_name);
+
+    std::vector<Subject> subjects;
+    for (auto& [name, subject] : by_name) {
+        std::ranges::stable_sort(subject.cases, {}, [](const Sketch& each) { return size_of(each.call); });
+        subject.moves_data = !subject.known_calls.empty() &&
+                             only_moves_data(*std::ranges::min_element(subject.known_calls, {}, size_of));
+        subjects.push_back(std::move(subject));
+    }
+    return subjects;
+}
+
+}  // namespace assay::audit

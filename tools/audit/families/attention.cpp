@@ -1,0 +1,199 @@
+#include "assay/tools/audit/engine/needs.hpp"
+#include "assay/tools/audit/families/sums.hpp"
+
+namespace assay::audit {
+namespace {
+
+enum class Flaw {
+    none,
+    maximum_not_subtracted,
+    sums_not_rescaled,
+    last_key_dropped,
+    sees_next_key,
+    own_key_hidden,
+    mask_scaled,
+    first_mask_only,
+    heads_interleaved,
+    first_key_head_only,
+};
+
+struct Model {
+    Flaw flaw = Flaw::none;
+    /// The keys that are taken between two updates of the maximum. 0 takes all, and divides each weight.
+    int64_t tile = 0;
+    Order order = Order::serial;
+};
+
+class Attender {
+public:
+    Attender(const Run& run, const Model& model)
+        : call_(run.call),
+          machine_(run.machine),
+          model_(model),
+          query_(machine_.load(run.input("query"))),
+          key_(machine_.load(run.input("key"))),
+          value_(machine_.load(run.input("value"))),
+          mask_(call_.has("mask") ? machine_.load(run.input("mask")) : Values{0}),
+          shape_(call_["query"].shape),
+          keys_(call_["key"].shape[2]),
+          width_(call_["value"].shape[3]) {}
+
+    Values output() const {
+        Values all;
+        for (int64_t row = 0; row < element_count(shape_, 0, 3); ++row) {
+            const Shape at = coordinates_of(row * shape_[3], shape_);
+            const Values line = average(scores(row, at), &value_[first_key(at) * width_]);
+            all.insert(all.end(), line.begin(), line.end());
+        }
+        return all;
+    }
+
+private:
+    bool has(Flaw flaw) const { return model_.flaw == flaw; }
+
+    int64_t first_key(const Shape& at) const {
+        const int64_t heads = call_["key"].shape[1];
+        const int64_t head = has(Flaw::heads_interleaved) ? at[1] % heads : at[1] * heads / shape_[1];
+        return (at[0] * heads + (has(Flaw::first_key_head_only) ? 0 : head)) * keys_;
+    }
+
+    int64_t visible(int64_t query) const {
+        const int64_t more = has(Flaw::sees_next_key) ? 2 : has(Flaw::own_key_hidden) ? 0 : 1;
+        const int64_t count =
+            call_.flag("causal") ? std::min(query + call_.integer("past") + more, keys_) : keys_;
+        return std::max<int64_t>(count - (has(Flaw::last_key_dropped) ? 1 : 0), 1);
+    }
+
+    double mask_at(Shape at, int64_t key) const {
+        at[3] = key;
+        if (has(Flaw::first_mask_only)) {
+            at[0] = at[1] = 0;
+        }
+        int64_t index = 0;
+        const Shape sizes = call_.has("mask") ? call_["mask"].shape : Shape{};
+        for (size_t axis = 0; axis < sizes.size(); ++axis) {
+            index = index * sizes[axis] + at[4 - sizes.size() + axis] % sizes[axis];
+        }
+        return mask_[index];
+    }
+
+    Values scores(int64_t row, const Shape& at) const {
+        const int64_t depth = shape_[3];
+        const int64_t count = visible(at[2]);
+        const auto query = query_.begin() + row * depth;
+        const auto key = key_.begin() + first_key(at) * depth;
+        Values sums = sum_products({count, depth, 1, {key, key + count * depth}, {query, query + depth}, {0}},
+                                   {model_.order, 4, machine_.accumulator, machine_.factor, machine_.fuses});
+        const double scale = machine_.step(
+            call_.real("scale") > 0 ? call_.real("scale") : 1 / std::sqrt(static_cast<double>(depth)));
+        for (int64_t index = 0; index < count; ++index) {
+            const double mask = mask_at(at, index);
+            sums[index] = machine_.mad(sums[index], scale, has(Flaw::mask_scaled) ? mask * scale : mask);
+        }
+        return sums;
+    }
+
+    /// Rounded to F32 even on the exact machine, so that it can overflow.
+    double exp_of_difference(double x, double top) const {
+        return std::isinf(x) && x < 0 ? 0 : machine_.step(machine_.single(std::exp(machine_.sub(x, top))));
+    }
+
+    Values average(const Values& scores, const double* values) const {
+        const int64_t tile = model_.tile == 0 ? std::ssize(scores) : model_.tile;
+        double top = -infinity;
+        // The last is the total of the weights.
+        Values sums(width_ + 1);
+        for (int64_t first = 0; first < std::ssize(scores); first += tile) {
+            Values weights(scores.begin() + first,
+                           scores.begin() + std::min(first + tile, std::ssize(scores)));
+            const double old_top = top;
+            top = has(Flaw::maximum_not_subtracted) ? 0 : std::max(top, std::ranges::max(weights));
+            for (double& sum : sums) {
+                sum = machine_.accumulator(
+                    sum * (has(Flaw::sums_not_rescaled) ? 1 : exp_of_difference(old_top, top)));
+            }
+            for (double& weight : weights) {
+                weight = exp_of_difference(weight, top);
+                sums.back() = machine_.accumulator(sums.back() + weight);
+            }
+            accumulate(weights, values + first * width_, sums);
+        }
+        for (int64_t column = 0; model_.tile != 0 && column < width_; ++column) {
+            sums[column] = machine_.div(sums[column], sums.back());
+        }
+        sums.pop_back();
+        return sums;
+    }
+
+    void accumulate(const Values& weights, const double* values, Values& sums) const {
+        for (const double weight : weights) {
+            const double share =
+                machine_.factor(model_.tile == 0 ? machine_.div(weight, sums.back()) : weight);
+            for (int64_t column = 0; column < width_; ++column) {
+                const double product = share * machine_.factor(*values++);
+                sums[column] = machine_.accumulator(
+                    sums[column] + (machine_.fuses ? product : machine_.accumulator(product)));
+            }
+        }
+    }
+
+    const Call& call_;
+    const Machine& machine_;
+    Model model_;
+    Values query_;
+    Values key_;
+    Values value_;
+    Values mask_;
+    Shape shape_;
+    int64_t keys_;
+    int64_t width_;
+};
+
+Variant variant(const std::string& name, const Model& model, Condition where = {}) {
+    return {.name = name, .where = std::move(where), .run = [model](Run& run) {
+                run.give("output", Attender(run, model).output());
+            }};
+}
+
+Variant ignored(const std::string& attribute, const Value& fallback) {
+    return {.name = attribute + "-ignored",
+            .where = [attribute](const Call& call) { return !call.attribute(attribute).at_default; },
+            .run = [=](Run& run) { run.set_attribute(attribute, fallback); }};
+}
+
+std::vector<Variant> faults() {
+    const Condition is_causal = [](const Call& call) { return call.flag("causal"); };
+    const Condition is_grouped = [](const Call& call) {
+        return call["key"].shape[1] < call["query"].shape[1];
+    };
+    return {variant("maximum-not-subtracted", {Flaw::maximum_not_subtracted}),
+            variant("sums-not-rescaled", {Flaw::sums_not_rescaled, 32}),
+            variant("last-key-dropped", {Flaw::last_key_dropped}),
+            variant("next-key-seen", {Flaw::sees_next_key}, is_causal),
+            variant("own-key-hidden", {Flaw::own_key_hidden}, is_causal),
+            variant("mask-scaled", {Flaw::mask_scaled}, with_tensor("mask")),
+            variant("first-mask-for-all-heads", {Flaw::first_mask_only}, with_tensor("mask")),
+            variant("heads-grouped-by-remainder", {Flaw::heads_interleaved}, is_grouped),
+            variant("first-key-head-for-all", {Flaw::first_key_head_only}, is_grouped),
+            ignored("causal", false),
+            ignored("past", 0),
+            ignored("scale", 0),
+            {.name = "mask-ignored", .where = with_tensor("mask"), .run = [](Run& run) {
+                 run.set_input(run.index_of("mask"), Tensor(run.call["mask"]));
+             }}};
+}
+
+// Even with one key, the output is exp(0) v / exp(0), and each of those steps may be rounded.
+const Need rounds_once = sums_in_a_wider_type("more than a ULP of error in the weights and the division");
+
+const bool registered =
+    register_faults({"Attention"}, faults()) &&
+    register_legal({"Attention"}, {variant("weights-divided-first", {}),
+                                   variant("running-maximum", {.tile = 1, .order = Order::reversed}),
+                                   variant("tiles-of-16", {.tile = 16, .order = Order::lanes})}) &&
+    register_need({"Attention"}, {"result-truncated"}, rounds_once) &&
+    register_need({"Attention"}, {"inputs-cut-to-tf32", "high-by-0.01-percent"}, keeps_more_bits_than(11)) &&
+    register_need({"Attention"}, {"inputs-cut-to-bfloat16"}, keeps_more_bits_than(8));
+
+}  // namespace
+}  // namespace assay::audit

@@ -1,0 +1,230 @@
+// ElementwiseBinary, ElementwiseUnary, Comparison, Select and Cast.
+#include <numbers>
+
+#include "assay/tools/audit/engine/needs.hpp"
+#include "assay/tools/audit/families/broadcast.hpp"
+
+namespace assay::audit {
+namespace {
+
+using Formula = std::function<double(const Machine&, double x, double y)>;
+using Formulas = std::map<std::string, Formula, std::less<>>;
+using M = const Machine&;
+
+/// A machine that fuses also has the fmin that drops a NaN.
+double lesser(M m, double x, double y) {
+    return m.fuses ? std::fmin(x, y) : x < y || std::isnan(x) ? x : y;
+}
+
+Formula library(double (*function)(double)) {
+    return [function](M m, double x, double) { return m.step(function(x)); };
+}
+
+template <class Relation>
+Formula truth_of() {
+    return [](M, double x, double y) { return Relation()(x, y) ? 1.0 : 0.0; };
+}
+
+const Formulas& plain_formulas() {
+    static const Formulas all{
+        {"sub", &Machine::sub},
+        {"div", &Machine::div},
+        {"min", lesser},
+        {"max", [](M m, double x, double y) { return -lesser(m, -x, -y); }},
+        {"pow", [](M m, double x, double y) { return m.step(std::pow(x, y)); }},
+        {"squared_difference", [](M m, double x, double y) { return m.mul(m.sub(x, y), m.sub(x, y)); }},
+        {"prelu", [](M m, double x, double y) { return x < 0 ? m.mul(x, y) : x; }},
+        {"exp", library(std::exp)},
+        {"log", library(std::log)},
+        {"rsqrt", [](M m, double x, double) { return m.div(1, m.step(std::sqrt(x))); }},
+        {"reciprocal", [](M m, double x, double) { return m.div(1, x); }},
+        {"neg", [](M, double x, double) { return -x; }},
+        {"sin", library(std::sin)},
+        {"erf", library(std::erf)},
+        {"round", library(std::nearbyint)},
+        {"floor", library(std::floor)},
+        {"ceil", library(std::ceil)},
+        {"equal", truth_of<std::equal_to<>>()},
+        {"not_equal", truth_of<std::not_equal_to<>>()},
+        {"greater", truth_of<std::greater<>>()},
+        {"greater_equal", truth_of<std::greater_equal<>>()},
+        {"less", truth_of<std::less<>>()},
+        {"less_equal", truth_of<std::less_equal<>>()},
+    };
+    return all;
+}
+
+/// With one input, x and y are both its element.
+void give_formula(Run& run, const Machine& machine, const Formula& formula) {
+    const auto operand = [&](const Tensor& input) {
+        return broadcast(machine.load(input), input.shape(), run.call["output"].shape);
+    };
+    Values results = operand(run.input(0));
+    const Values others = operand(run.input(run.call.inputs().size() - 1));
+    std::ranges::transform(results, others, results.begin(),
+                           [&](double x, double y) { return formula(machine, x, y); });
+    run.give("output", std::move(results));
+}
+
+bool is_integer(DataType type) {
+    return info(type).family == TypeInfo::integer;
+}
+
+double wrapped(double value, DataType type) {
+    const double range = info(type).highest - info(type).lowest + 1;
+    return value - range * std::floor((value - info(type).lowest) / range);
+}
+
+void as_written(Run& run) {
+    const DataType type = run.input(0).type();
+    const Formula& formula = plain_formulas().at(run.call.word("operation"));
+    if (is_integer(type)) {
+        give_formula(run, Machine(),
+                     [&](M m, double x, double y) { return wrapped(formula(m, x, y), type); });
+    } else {
+        give_formula(run, run.machine, formula);
+    }
+}
+
+void cast(Run& run) {
+    const DataType target = run.call["output"].type;
+    const bool wraps = is_integer(run.input(0).type()) && run.call.word("overflow") == "wrap";
+    give_formula(run, run.machine, [=](M, double x, double) {
+        return is_float(target) ? x : wraps ? wrapped(x, target) : std::trunc(x);
+    });
+}
+
+/// Takes `input1` where the condition has one of the bits of `mask`.
+void select(Run& run, uint32_t mask) {
+    Tensor output(run.call["output"]);
+    const auto bits_of = [&](const Tensor& input) {
+        Values bits;
+        for (int64_t index = 0; index < input.count(); ++index) {
+            bits.push_back(input.bits(index));
+        }
+        return broadcast(bits, input.shape(), output.shape());
+    };
+    const Values first = bits_of(run.input("input1"));
+    const Values second = bits_of(run.input("input2"));
+    const Values condition = bits_of(run.input("condition"));
+    for (int64_t index = 0; index < output.count(); ++index) {
+        const bool holds = (static_cast<uint32_t>(condition[index]) & mask) != 0;
+        output.set_bits(index, static_cast<uint32_t>(holds ? first[index] : second[index]));
+    }
+    run.set_output(0, std::move(output));
+}
+
+/// Replaces one operation of an otherwise correct operator. The formula's steps are in F32.
+Variant replaced(const std::string& name, std::vector<Need> needs, const std::string& operation,
+                 const Formula& formula) {
+    return {.name = name,
+            .needs = std::move(needs),
+            .where = with_word("operation", {operation}),
+            .run = [formula](Run& run) { give_formula(run, {.step = Rounding::of(f32)}, formula); }};
+}
+
+/// Legal where the profile holds `function` only to an absolute error.
+Variant inaccurate_form(const std::string& name, std::vector<Need> needs, const std::string& operation,
+                        Math function, const Formula& formula) {
+    needs.push_back(unless_permitted("this form", [function](const Target& target) {
+        return target.profile.accuracy(function).absolute > 0;
+    }));
+    return replaced(name, std::move(needs), operation, formula);
+}
+
+double pow_through_logarithm(M m, double x, double y) {
+    return x > 0 && x != 1 && std::isfinite(x) ? std::exp(m.mul(y, m.step(std::log(x)))) : std::pow(x, y);
+}
+
+double sin_reduced_in_floats(M m, double x, double /*y*/) {
+    return std::sin(std::remainder(x, m.step(2 * std::numbers::pi)));
+}
+
+const Need takes_integers{"the input is no plain integer",
+                          [](const Target& target) { return is_integer(first_input(target.call).type); }};
+const Need keeps_nan = unless_permitted(
+    "any result for a NaN", [](const Target& target) { return !target.profile.keeps_non_finite; });
+
+/// Each function is then exact, or may be off by more than a rounding, and no overflow shows its direction.
+bool hides_rounding(const Target& target) {
+    const DataType type = first_input(target.call).type;
+    return !target.profile.keeps_non_finite && target.profile.arithmetic(type) == type &&
+           std::ranges::all_of(target.profile.math, [](const Accuracy& limit) { return limit.ulps > 1; });
+}
+
+void register_functions() {
+    register_need({"ElementwiseUnary"}, {"result-truncated"},
+                  unless_permitted("over 1 ULP in every function", hides_rounding));
+    register_legal({"ElementwiseBinary", "ElementwiseUnary", "Comparison"},
+                   {{.name = "as-written", .run = as_written}});
+    register_faults({"ElementwiseBinary", "Comparison", "Select"}, {wrong_broadcast()});
+    register_faults(
+        {"ElementwiseBinary"},
+        {replaced("operands-swapped", {}, "sub", [](M, double x, double y) { return y - x; }),
+         replaced("integers-saturate-for-wrap", {takes_integers}, "sub",
+                  [](M, double x, double y) { return x - y; }),
+         replaced("sign-of-base-lost", {takes_floats()}, "pow",
+                  [](M, double x, double y) { return std::abs(std::pow(x, y)); }),
+         replaced(
+             "prelu-as-a-maximum", {{"integers have no prelu", std::not_fn(takes_integers.is_met)}}, "prelu",
+             [](M, double x, double y) { return std::isfinite(y) ? std::max(x, x * y)
+                                                : x < 0          ? x * y
+                                                                 : x; }),
+         inaccurate_form("pow-through-logarithm", {takes(f32)}, "pow", Math::log, pow_through_logarithm)});
+    register_faults({"ElementwiseUnary"},
+                    {replaced("ties-away-from-zero", {}, "round", library(std::round)),
+                     replaced("truncation-for-floor", {}, "floor", library(std::trunc)),
+                     inaccurate_form("sin-reduced-in-f32", {}, "sin", Math::sin, sin_reduced_in_floats)});
+    register_faults({"Comparison"},
+                    {word_mistaken("equality-left-out", {}, "operation", "less_equal", "less"),
+                     replaced("s32-compared-as-f32", {takes(s32)}, "equal",
+                              [](M m, double x, double y) { return m.step(x) == m.step(y); }),
+                     replaced("nan-taken-as-ordered", {takes_floats(), keeps_nan}, "greater_equal",
+                              [](M, double x, double y) { return !(x < y); }),
+                     replaced("zeros-differ", {takes_floats()}, "equal", [](M, double x, double y) {
+                         return x == y && std::signbit(x) == std::signbit(y);
+                     })});
+}
+
+/// The input's type holds a value with more significant bits than this.
+Need is_finer_than(const std::function<int(const Call&)>& bits) {
+    return {"the input has too few bits to lose any", [bits](const Target& target) {
+                const DataType type = first_input(target.call).type;
+                return (is_float(type) ? Rounding::of(type).bits : std::ilogb(info(type).highest) + 1) >
+                       bits(target.call);
+            }};
+}
+
+void round_to_nearest(Run& run) {
+    run.map_input(0, [](double x) { return std::nearbyint(x); });
+}
+
+void register_cast() {
+    const Operators op{"Cast"};
+    const Need gives_integers{"the result is no integer", [](const Target& target) {
+                                  return is_integer(first_output(target.call).type);
+                              }};
+    register_legal(op, {{.name = "as-written", .run = cast}});
+    register_faults(
+        op, {word_mistaken("integers-wrap-for-saturate", {takes_integers}, "overflow", "saturate", "wrap"),
+             word_mistaken("integers-saturate-for-wrap", {takes_integers}, "overflow", "wrap", "saturate"),
+             {.name = "rounding-for-truncation",
+              .needs = {takes_floats(), gives_integers},
+              .run = round_to_nearest}});
+    register_need(op, {"f32-through-f16"}, is_finer_than([](const Call&) { return Rounding::of(f16).bits; }));
+    register_need(op, {"s32-through-f32"}, is_finer_than([](const Call&) { return Rounding::of(f32).bits; }));
+    register_need(op, {"result-truncated"},
+                  is_finer_than([](const Call& call) { return Rounding::of(first_output(call).type).bits; }));
+}
+
+bool register_all() {
+    register_functions();
+    register_cast();
+    register_legal({"Select"}, {{.name = "as-written", .run = [](Run& run) { select(run, 0xff); }}});
+    return register_faults({"Select"}, {{.name = "only-1-is-true", .run = [](Run& run) { select(run, 1); }}});
+}
+
+const bool registered = register_all();
+
+}  // namespace
+}  // namespace assay::audit

@@ -1,0 +1,28 @@
+// ONNX's element types, and ours that stand for them.
+#pragma once
+
+#include "assay/framework/numeric/formats.hpp"
+
+namespace assay::formats::onnx {
+
+/// With ONNX's numbers. A file may hold others.
+enum class Element : int64_t {
+    undefined = 0,
+    float32 = 1,
+    uint8 = 2,
+    int8 = 3,
+    int16 = 5,
+    int32 = 6,
+    int64 = 7,
+    boolean = 9,
+    float16 = 10,
+};
+
+/// S32 stands for int64 too, and U8 for bool.
+std::optional<DataType> type_of(Element element);
+/// int64 for S32, since most such tensors are shapes and indices. Undefined for a quantized type.
+Element element_of(DataType type);
+/// "float64".
+std::string name_of(Element element);
+
+}  // namespace assay::formats::onnx

@@ -1,0 +1,83 @@
+#include "assay/tools/onnx/rules/versions.hpp"
+
+#include <algorithm>
+
+namespace assay::formats::onnx {
+namespace {
+
+using Names = std::vector<std::string_view>;
+
+/// Operators, or if there are `attributes` these of theirs, that only some opsets have.
+struct Span {
+    Names ops;
+    Names attributes;
+    int64_t first;
+    int64_t last = newest_opset;
+};
+
+const std::vector<Span>& spans() {
+    static const std::vector<Span> all{
+        {{"Upsample"}, {}, 1, 9},
+        {{"Sin"}, {}, 7},
+        {{"Expand"}, {}, 8},
+        {{"ConstantOfShape", "Erf", "Where"}, {}, 9},
+        {{"DequantizeLinear", "MatMulInteger", "QLinearConv", "QLinearMatMul", "QuantizeLinear", "Resize"},
+         {},
+         10},
+        {{"Range", "Round"}, {}, 11},
+        {{"GreaterOrEqual", "LessOrEqual"}, {}, 12},
+        {{"HardSwish"}, {}, 14},
+        {{"LayerNormalization"}, {}, 17},
+        {{"Gelu"}, {}, 20},
+        {{"RMSNormalization"}, {}, 23},
+
+        {{"ArgMax", "ArgMin"}, {"select_last_index"}, 12},
+        {{"AveragePool"}, {"count_include_pad"}, 7},
+        {{"AveragePool", "MaxPool"}, {"ceil_mode"}, 10},
+        {{"AveragePool"}, {"dilations"}, 19},
+        {{"BatchNormalization"}, {"spatial"}, 1, 8},
+        {{"BatchNormalization"}, {"training_mode"}, 14},
+        {{"Cast", "QuantizeLinear"}, {"saturate"}, 19},
+        {{"Cast"}, {"round_mode"}, 24},
+        {{"Constant"}, {"value_float", "value_floats", "value_int", "value_ints"}, 12},
+        {{"DepthToSpace"}, {"mode"}, 11},
+        {{"DequantizeLinear", "QuantizeLinear"}, {"axis"}, 13},
+        {{"DequantizeLinear", "QuantizeLinear"}, {"block_size"}, 21},
+        {{"DequantizeLinear"}, {"output_dtype"}, 23},
+        {{"Dropout"}, {"ratio"}, 1, 11},
+        {{"Dropout"}, {"seed"}, 12},
+        {{"Gemm"}, {"broadcast"}, 1, 6},
+        {{"LpPool"}, {"ceil_mode", "dilations"}, 18},
+        {{"MaxPool"}, {"storage_order"}, 8},
+        {{"MaxPool"}, {"dilations"}, 10},
+        {{"QuantizeLinear"}, {"output_dtype"}, 21},
+        {{"QuantizeLinear"}, {"precision"}, 23},
+        {{"Reshape"}, {"allowzero"}, 14},
+        {{"Resize"}, {"antialias", "keep_aspect_ratio_policy"}, 18},
+        {{"Shape"}, {"end", "start"}, 15},
+        {{"SpaceToDepth"}, {"mode"}, 28},
+        {{"Split"}, {"num_outputs"}, 18},
+    };
+    return all;
+}
+
+}  // namespace
+
+void require_in_opset(const Node& node, int64_t opset) {
+    const std::string version = "opset " + std::to_string(opset);
+    require(opset >= 1, "the model names no version of ONNX's operators");
+    require(opset <= newest_opset,
+            "the model has " + version + ", and assay knows those up to " + std::to_string(newest_opset));
+    for (const Span& span : spans()) {
+        if (std::ranges::count(span.ops, node.op) == 0 || (opset >= span.first && opset <= span.last)) {
+            continue;
+        }
+        require(!span.attributes.empty(), version + " has no such operator");
+        for (const std::string_view name : span.attributes) {
+            require(!node.attributes.contains(std::string(name)),
+                    "it has no attribute '" + std::string(name) + "' in " + version);
+        }
+    }
+}
+
+}  // namespace assay::formats::onnx
