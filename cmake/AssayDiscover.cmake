@@ -44,6 +44,7 @@ function(_assay_discover program prefix arguments properties)
         # An exclusion narrows the selection of ARGS, where a second filter would widen it.
         add_test("${prefix}${group}" "${program}" run ${arguments} --exclude "^(?!\\Q${group}/\\E)")
         set_tests_properties("${prefix}${group}" PROPERTIES
-                             SKIP_REGULAR_EXPRESSION "\nNO VERDICT: [^\n]*every case was skipped" ${properties})
+                             SKIP_REGULAR_EXPRESSION "\nNO VERDICT: [^\n]*(every case was|[(][0-9]+) skipped[)]?, so nothing"
+                             ${properties})
     endforeach()
 endfunction()

@@ -32,6 +32,7 @@ install(FILES cli/completion/assay.bash DESTINATION share/bash-completion/comple
 # Debian's zsh looks only in the first under /usr, and only in the second under /usr/local.
 install(FILES cli/completion/_assay DESTINATION share/zsh/vendor-completions)
 install(FILES cli/completion/_assay DESTINATION share/zsh/site-functions)
+install(FILES CHANGELOG.md DESTINATION share/doc/assay)
 install(FILES LICENSE DESTINATION share/doc/assay RENAME copyright)
 
 # Adds `target` and all of ours that it links to the list `libraries`, and the others' packages to `packages`.

@@ -54,8 +54,13 @@ public:
                       limit(tolerance_.relative, largest_limit));
         options.value("--ulp", "COUNT", "The same in gaps of ACTUAL's type at the expected value",
                       limit(tolerance_.ulps, largest_limit));
-        options.value("--misses", "SHARE", "The share of elements that may miss, from 0 to 1",
-                      limit(tolerance_.misses, 1));
+        options.value("--misses", "SHARE", "The share of elements that may miss, from 0 and below 1",
+                      [this](const std::string& text) {
+                          tolerance_.misses = parse_decimal(text, 0, 1);
+                          if (tolerance_.misses == 1) {
+                              throw InputError("if every element may miss, nothing is checked");
+                          }
+                      });
         options.heading("Output");
         options.value("--json-file", "FILE", "Write the result as JSON too", store(json_path_));
         options.writes("the JSON report");

@@ -135,11 +135,13 @@ RunRecord JournalOptions::start(RunRecord origin, const std::string& code) {
     return origin;
 }
 
-void JournalOptions::add(const CaseResult& result, double seconds) {
+void JournalOptions::add(const CaseResult& result, double seconds,
+                         const std::map<std::string, std::string>& libraries) {
     // What --skips lists costs nothing, and may have changed when the run goes on.
     const bool is_listed = result.status == Status::skipped && result.seconds == 0;
     try {
         if (journal_ && !is_broken_ && !is_listed) {
+            journal_->add_libraries(libraries);
             journal_->add(result, seconds);
         }
     } catch (const InputError& error) {
@@ -151,9 +153,10 @@ void JournalOptions::add(const CaseResult& result, double seconds) {
 void JournalOptions::finish(const RunRecord& run) {
     if (journal_ && named_.empty() && run.complete()) {
         journal_->remove();
-    } else if (journal_ && !is_broken_ && run.complete()) {
+    } else if (journal_ && !is_broken_) {
         journal_->end(run);
-    } else if (journal_ && is_long_ && !run.complete()) {
+    }
+    if (journal_ && is_long_ && run.not_run > 0) {
         notify("to go on from here, repeat the command with " +
                shell_command({"--resume", journal_->path(), "--seed", std::to_string(run.seed)}));
     }

@@ -8,8 +8,11 @@
 
 #include "assay/cli/options/bazel.hpp"
 #include "assay/cli/program/environment.hpp"
+#include "assay/cli/program/signals.hpp"
 #include "assay/cli/program/values.hpp"
 #include "assay/framework/core/error.hpp"
+#include "assay/framework/core/interrupt.hpp"
+#include "assay/framework/core/out_of_memory.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/report/files/launcher_text.hpp"
 #include "assay/report/html/run_page.hpp"
@@ -111,6 +114,27 @@ void Outputs::prepare(bool with_times, const report::FileKind& json) {
     if (const std::optional<std::string> path = bazel_report(); path && !writes(*path)) {
         files_.push_back({report::ReportFile(*path, report::kinds::junit), Format::junit});
     }
+}
+
+void Outputs::prepare_listing() {
+    for (const auto& [flag, format] : {std::pair{"--json-file", Format::json},
+                                       {"--pretty-file", Format::text},
+                                       {"--log-file", log_format_}}) {
+        if (const auto given = paths_.find(flag); given != paths_.end()) {
+            files_.push_back({report::ReportFile(given->second, report::kinds::listing), format});
+        }
+    }
+}
+
+void Outputs::report_current_exception(RunRecord run) const {
+    try {
+        throw;
+    } catch (const Interrupted&) {
+        run.stop_reasons = {interruption_text()};
+    } catch (const std::exception& error) {
+        run.stop_reasons = {reason_of(error)};
+    }
+    write_files(writer_of(run, {}));
 }
 
 void Outputs::remove_old_files() const {

@@ -26,6 +26,22 @@ public:
     /// `with_times` makes measurements part of the log, unless the user chose a level.
     void prepare(bool with_times, const report::FileKind& json = report::kinds::run_json);
 
+    /// In place of prepare(), for a list of cases. That goes only to the logs and the JSON file, and replaces
+    /// only another list.
+    void prepare_listing();
+
+    /// Returns what `start` does. If that throws, the reports say why the run did not start.
+    template <class Start>
+    auto or_report(uint64_t seed, const std::optional<Qualification>& qualification,
+                   const Start& start) const {
+        try {
+            return start();
+        } catch (...) {
+            report_current_exception({.seed = seed, .qualification = qualification});
+            throw;
+        }
+    }
+
     /// Call it once the options are known to be good. See ReportFile::remove_old().
     void remove_old_files() const;
 
@@ -59,6 +75,8 @@ private:
     };
 
     void declare_file(Options& options, const std::string& flag, std::string what, std::string help);
+
+    void report_current_exception(RunRecord run) const;
 
     /// By flag.
     std::map<std::string, std::string> paths_;

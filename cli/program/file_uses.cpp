@@ -1,5 +1,6 @@
 #include "assay/cli/program/file_uses.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -27,9 +28,10 @@ FileUses::FileUses(Options& options) {
         if (!option.file_use.empty()) {
             option.take = [this, name = option.name, purpose = option.file_use,
                            take = std::move(option.take)](const std::string& path) {
-                take(path);
+                const bool is_output = purpose != input_use && is_standard_output(path);
+                take(is_output ? take_standard_output() : path);
                 if (!path.empty()) {
-                    uses_.push_back({name, path, purpose});
+                    uses_.push_back({name, path, purpose, is_output});
                 }
             };
         }
@@ -44,7 +46,7 @@ void FileUses::require_distinct() const {
         for (const Use& other : uses_) {
             if (other.purpose != output.purpose &&
                 (report::are_one_file(output.path, other.path) ||
-                 (is_standard_output(output.path) && is_standard_output(other.path)))) {
+                 (output.is_standard_output && other.is_standard_output))) {
                 throw InputError(fmt::format("{} '{}': {} would replace {}, since {} '{}' is the same file",
                                              output.option, output.path, output.purpose, other.purpose,
                                              other.option, other.path));
@@ -53,9 +55,24 @@ void FileUses::require_distinct() const {
     }
 }
 
-bool FileUses::takes_standard_output() const {
-    return std::ranges::any_of(
-        uses_, [](const Use& each) { return each.purpose != input_use && is_standard_output(each.path); });
+void FileUses::move_console() const {
+    if (taken_ >= 0) {
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
+}
+
+std::string FileUses::take_standard_output() {
+    if (taken_ < 0) {
+        taken_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    }
+    return fmt::format("/dev/fd/{}", taken_);
+}
+
+FileUses::~FileUses() {
+    // What the shell sends to the same file next must come after the output.
+    if (taken_ >= 0) {
+        lseek(taken_, 0, SEEK_END);
+    }
 }
 
 }  // namespace assay::cli

@@ -58,9 +58,7 @@ Verdict dispatch(const Invocation& invocation, std::vector<std::string> argument
         throw InputError(refuse_argument(argument.what(), *info, options));
     }
     files.require_distinct();
-    if (files.takes_standard_output()) {
-        std::cout.rdbuf(std::cerr.rdbuf());
-    }
+    files.move_console();
     return command->run(invocation);
 }
 

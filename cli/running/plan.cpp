@@ -13,6 +13,7 @@
 #include "assay/cli/running/levels.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/device/code_watch.hpp"
 #include "assay/framework/run/host_device.hpp"
 #include "assay/framework/run/runner.hpp"
 #include "assay/framework/suite/registry.hpp"
@@ -63,6 +64,16 @@ Criteria with_usual_names(Criteria criteria, const std::vector<std::string>& bac
 
 bool is_out_of_reach(const BackendChoice& choice) {
     return choice.spec.in_process && !choice.spec.launcher.empty();
+}
+
+/// Which of several GPUs is the default can change, and a command that reruns a case must get the same one.
+BackendChoice with_device_named(BackendChoice choice, const DeviceRecord& device) {
+    const std::string& name = choice.spec.name;
+    if ((name == "CL" || name == "GLES" || name == "clblast") && choice.spec.device.empty() &&
+        std::ranges::count(choice.arguments, "--plugin") == 0) {
+        choice.arguments.insert(choice.arguments.end(), {"--device", device.name});
+    }
+    return choice;
 }
 
 bool is_named(const BackendChoice& choice) {
@@ -147,6 +158,33 @@ void Plan::describe(RunRecord& run) const {
     run.absent = absent;
 }
 
+std::map<std::string, std::string> Plan::later_libraries() const {
+    std::map<std::string, std::string> libraries;
+    for (const Backend& backend : backends) {
+        for (const Library& library :
+             backend.code ? backend.code->later_libraries() : std::vector<Library>()) {
+            libraries[backend.name + " " + library.path] = library.code;
+        }
+    }
+    return libraries;
+}
+
+void Plan::continue_from(const RunRecord& earlier) const try {
+    for (const Backend& backend : backends) {
+        std::vector<Library> own;
+        for (const auto& [key, code] : earlier.later_libraries) {
+            if (key.starts_with(backend.name + " ")) {
+                own.push_back({key.substr(backend.name.size() + 1), code});
+            }
+        }
+        if (backend.code) {
+            backend.code->continue_from(own);
+        }
+    }
+} catch (const CodeChanged& error) {
+    throw InputError(fmt::format("the journal is of other code: {}. Remove it to start anew", error.what()));
+}
+
 std::string Plan::code_fingerprint() const {
     Random hash(0);
     for (const BackendChoice& choice : choices) {
@@ -209,7 +247,8 @@ Plan make_plan(const BackendOptions& options, const Criteria& criteria, Plan::Pu
                 devices.push_back(open_ahead(backend, choice.spec, replaced_profiles));
             }
             backends.push_back(std::move(backend));
-            choices.push_back(choice);
+            choices.push_back(purpose == Plan::Purpose::run ? with_device_named(choice, devices.back())
+                                                            : choice);
             names.push_back(choice.spec.name);
         } catch (const DeviceUnavailable& error) {
             absences.push_back(fmt::format("{} is unavailable: {}", choice.spec.name, error.what()));

@@ -37,6 +37,12 @@ struct Plan {
 
     /// Tells a record its devices, and what was left out.
     void describe(RunRecord& run) const;
+    /// RunRecord::later_libraries, as the workers have opened them so far.
+    std::map<std::string, std::string> later_libraries() const;
+    /// For a run that goes on from another. Throws InputError if one of that run's later libraries has
+    /// changed.
+    void continue_from(const RunRecord& earlier) const;
+
     /// The backends that have a case to run.
     std::vector<std::string> busy_backends() const;
     /// Changes with the choice of a device or a launcher, and with the content of a plug-in on this machine.

@@ -39,16 +39,18 @@ void RunCommand::declare(Options& options) {
 }
 
 Verdict RunCommand::run(const Invocation& invocation) {
-    narrow(criteria_, backends_);
+    narrow(criteria_);
     follow_bazel(criteria_);
     known_.read();
-    outputs_.prepare(execution_.takes_times());
     RunOptions options = execution_.run_options(backends_.in_process());
     options.known = &known_.known();
     if (list_tests_) {
+        outputs_.prepare_listing();
+        check_backends(backends_);
         replay_.read(backends_, options.seed);
         return list_tests(options.seed);
     }
+    outputs_.prepare(execution_.takes_times());
     journal_.choose_file(outputs_, qualification().has_value());
     if (execution_.has_random_seed()) {
         options.seed = journal_.resumed_seed().value_or(options.seed);
@@ -58,9 +60,14 @@ Verdict RunCommand::run(const Invocation& invocation) {
     defer_signals();
     const report::Gate gate = known_.gate();
     report::Log log(std::cout, outputs_.console_style(), gate);
-    const Plan plan = plan_or_report(options.seed);
+    const Plan plan = outputs_.or_report(options.seed, qualification(), [&] {
+        check_backends(backends_);
+        replay_.read(backends_, options.seed);
+        return make_plan(backends_, criteria_, Plan::Purpose::run, cases(options.seed).get());
+    });
     replay_.tell_changes(plan.devices);
     RunRecord record = run_plan(plan, options, invocation.program, log);
+    record.later_libraries = plan.later_libraries();
     artifacts_.finish(record);
     outputs_.publish(record, gate, log);
     artifacts_.tell();
@@ -87,24 +94,6 @@ Verdict RunCommand::list_tests(uint64_t seed) const {
     outputs_.write_files(writer);
     writer(std::cout, outputs_.console_format());
     return Verdict::passed;
-}
-
-/// A run that cannot start says why in its reports.
-Plan RunCommand::plan_or_report(uint64_t& seed) {
-    const auto report_stop = [&](const std::string& reason) {
-        outputs_.write_files(outputs_.writer_of(
-            {.seed = seed, .stop_reasons = {reason}, .qualification = qualification()}, {}));
-    };
-    try {
-        replay_.read(backends_, seed);
-        return make_plan(backends_, criteria_, Plan::Purpose::run, cases(seed).get());
-    } catch (const InputError& error) {
-        report_stop(error.what());
-        throw;
-    } catch (const Interrupted&) {
-        report_stop(interruption_text());
-        throw;
-    }
 }
 
 /// The record of the run before any case has ended.
@@ -165,7 +154,11 @@ RunRecord RunCommand::run_plan(const Plan& plan, const RunOptions& options, cons
         };
     }
 
-    RunRecord earlier = journal_.start(origin_of(plan, options), plan.code_fingerprint());
+    RunRecord earlier = outputs_.or_report(options.seed, qualification(), [&] {
+        RunRecord kept = journal_.start(origin_of(plan, options), plan.code_fingerprint());
+        plan.continue_from(kept);
+        return kept;
+    });
     known_.judge_anew(earlier);
     log.begin(plan.selection.size(), plan.busy_backends(), options.seed);
     for (const CaseResult& result : earlier.results) {
@@ -177,7 +170,7 @@ RunRecord RunCommand::run_plan(const Plan& plan, const RunOptions& options, cons
         execution_.convert_measurements(result);
         const double seconds =
             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        journal_.add(result, seconds);
+        journal_.add(result, seconds, plan.later_libraries());
         log.add(result, seconds);
     };
     listener.fewer_jobs = [&](size_t jobs) {

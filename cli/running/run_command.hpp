@@ -23,8 +23,10 @@ protected:
     virtual std::unique_ptr<OwnCases> own_cases(uint64_t /*seed*/) const { return nullptr; }
     /// What stands between the program and --case in the command that runs a case again.
     virtual std::vector<std::string> own_arguments() const { return {}; }
-    /// Called first, to settle what the command's own options say of these. Throws InputError.
-    virtual void narrow(Criteria& /*criteria*/, BackendOptions& /*backends*/) {}
+    /// These two settle what the command's own options say of the cases and the backends. They throw
+    /// InputError.
+    virtual void narrow(Criteria& /*criteria*/) {}
+    virtual void check_backends(BackendOptions& /*backends*/) {}
     virtual std::optional<Qualification> qualification() const { return std::nullopt; }
     /// See RunIdentity. These are asked after own_cases().
     virtual std::string subject() const { return {}; }
@@ -33,7 +35,6 @@ protected:
 private:
     std::unique_ptr<OwnCases> cases(uint64_t seed) const;
     report::Verdict list_tests(uint64_t seed) const;
-    Plan plan_or_report(uint64_t& seed);
     RunRecord origin_of(const Plan& plan, const RunOptions& options) const;
     RunRecord run_plan(const Plan& plan, const RunOptions& options, const std::string& program,
                        report::Log& log);

@@ -15,21 +15,11 @@ void StoredCommand::declare(Options& options) {
     artifacts_.declare_folder(options, "Write the stand-alone C program of each defect of a driver here");
 }
 
-/// The reports say why the input was refused.
-report::StoredRun StoredCommand::load_or_report() const {
-    try {
-        return load();
-    } catch (const InputError& error) {
-        outputs_.write_files(outputs_.writer_of({.stop_reasons = {error.what()}}, {}));
-        throw;
-    }
-}
-
 report::Verdict StoredCommand::run(const Invocation& /*invocation*/) {
     known_.read();
     outputs_.prepare(false, json_kind());
     outputs_.remove_old_files();
-    report::StoredRun stored = load_or_report();
+    report::StoredRun stored = outputs_.or_report(0, {}, [this] { return load(); });
     RunRecord& run = stored.run;
     const report::Gate gate = known_.gate(stored.gate);
     known_.judge_again(run);

@@ -26,7 +26,6 @@ protected:
     std::vector<std::string> paths;
 
 private:
-    report::StoredRun load_or_report() const;
     KnownOptions known_;
     Outputs outputs_;
     ArtifactOptions artifacts_;

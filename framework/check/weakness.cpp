@@ -10,7 +10,7 @@ constexpr int64_t most_samples = 16384;
 
 Accepted accepted_at(const Criterion& criterion, int64_t index) {
     if (const std::optional<Tensor>& bits = criterion.bits()) {
-        const double pattern = bits->bits(index);
+        const auto pattern = static_cast<double>(bits->bits(index));
         return {pattern, pattern, false};
     }
     return criterion.accepted(index);

@@ -201,6 +201,11 @@ struct RunRecord {
     /// The options and variables that left cases out, as they were typed. The shard is in `identity`.
     std::vector<std::string> narrowed_by;
     std::vector<AbsentBackend> absent;
+    /// Those of `stop_reasons` for which no case is to blame, and which running the missing cases cannot
+    /// undo.
+    std::vector<std::string> incidents;
+    /// The code of each library that a backend opened after its device, by "BACKEND PATH".
+    std::map<std::string, std::string> later_libraries;
 
     bool complete() const { return not_run == 0 && stop_reasons.empty(); }
 };

@@ -126,7 +126,8 @@ RunRecord RunState::record() {
     if (made.not_run > 0) {
         made.stop_reasons = stop_reasons_;
     }
-    std::ranges::move(take_incidents(), std::back_inserter(made.stop_reasons));
+    std::ranges::move(take_incidents(), std::back_inserter(made.incidents));
+    std::ranges::copy(made.incidents, std::back_inserter(made.stop_reasons));
     return made;
 }
 

@@ -22,7 +22,8 @@ inline constexpr FileKind merged_json{
     R"re(\A\s*\{(?!"journal")(?s:.*?)"shard"\s*:\s*\{[^}]*"count"\s*:\s*1\b)re"};
 inline constexpr FileKind junit{"a JUnit report", R"re(\A\W*(xml[^>]*>\s*<)?testsuites?\b)re"};
 inline constexpr FileKind html{"an HTML report", R"re(\A<!DOCTYPE html>(?s:.*?) assay</title>)re"};
-inline constexpr FileKind log{"a log", R"re(\A(Running \d+ case|\[\d+, [A-Z]+, ACTIVE\] ))re"};
+inline constexpr FileKind log{"a log", R"re(\A(Running \d+ case|\[\d+, [A-Z]+, [A-Z_]+\] ))re"};
+inline constexpr FileKind listing{"a list of cases", R"re(\A(\{"list_tests"|\[\d+, [A-Z]+, [A-Z_]+\] ))re"};
 inline constexpr FileKind audit_json{"a JSON report of an audit",
                                      R"re(\A\s*\{(?s:.*?)"equal_profiles"\s*:)re"};
 inline constexpr FileKind bench_json{"a JSON report of times", R"re(\A\s*\{\s*"(context|benchmarks)"\s*:)re"};

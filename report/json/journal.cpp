@@ -106,6 +106,11 @@ Content read_results(const std::string& path, RunRecord& run, const std::functio
                 check(content.head);
             } else if (line->find_first_not_of(" \t\r") != std::string::npos) {
                 const Json entry = parse_line(*line);
+                read_field(entry, "later_libraries", run.later_libraries);
+                read_field(entry, "incidents", run.incidents);
+                if (entry.contains("later_libraries") || entry.contains("incidents")) {
+                    continue;
+                }
                 std::string name;
                 read_field(entry, "name", name);
                 read_seconds(entry, "at", run.seconds);
@@ -182,7 +187,8 @@ RunRecord Journal::read(const std::string& path) {
     if (run.identity.shard.count == 1 && run.results.size() < run.identity.cases) {
         run.not_run = run.identity.cases - run.results.size();
     }
-    run.stop_reasons = {"it is read from a journal, which has the results but not the verdict"};
+    run.stop_reasons = run.incidents;
+    run.stop_reasons.emplace_back("it is read from a journal, which has the results but not the verdict");
     return run;
 }
 
@@ -209,6 +215,8 @@ RunRecord Journal::resume(RunRecord origin, const std::string& code) {
         cut_to(content.bytes);
     }
     results_ = origin.results.size();
+    incidents_ = origin.incidents.size();
+    libraries_ = origin.later_libraries;
     return origin;
 }
 
@@ -220,8 +228,23 @@ void Journal::add(const CaseResult& result, double seconds) {
     ++results_;
 }
 
+void Journal::add_libraries(const std::map<std::string, std::string>& libraries) {
+    Json entry;
+    for (const auto& library : libraries) {
+        if (libraries_.insert(library).second) {
+            entry["later_libraries"][library.first] = library.second;
+        }
+    }
+    if (!entry.is_null()) {
+        append(dump(entry));
+    }
+}
+
 void Journal::end(const RunRecord& run) {
-    if (results_ < run.identity.cases) {
+    if (run.incidents.size() > incidents_) {
+        append(dump({{"incidents", run.incidents}}));
+    }
+    if (run.not_run == 0 && results_ < run.identity.cases) {
         append(std::string(end_line));
     }
 }

@@ -38,7 +38,10 @@ public:
     /// `seconds` count from the start of the run.
     void add(const CaseResult& result, double seconds);
 
-    /// Says that the run is complete.
+    /// Notes those of RunRecord::later_libraries that it does not have yet. Call it before a result is added.
+    void add_libraries(const std::map<std::string, std::string>& libraries);
+
+    /// Keeps the run's incidents, and says whether it is complete.
     void end(const RunRecord& run);
 
     void remove() const;
@@ -51,6 +54,8 @@ private:
     std::string path_;
     FileDescriptor file_;
     size_t results_ = 0;
+    size_t incidents_ = 0;
+    std::map<std::string, std::string> libraries_;
     std::chrono::steady_clock::time_point last_synced_;
 };
 

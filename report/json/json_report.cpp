@@ -92,6 +92,7 @@ void read_report(StoredRun& stored) {
     read_field(head, "baselines", run.baselines);
     read_field(head, "unmatched", run.unmatched);
     read_field(head, "known_hashes", run.known_hashes);
+    read_field(head, "later_libraries", run.later_libraries);
     read_seconds(head, "seconds", run.seconds);
     if (!complete && run.complete()) {
         run.stop_reasons.emplace_back("its report says so");
@@ -124,6 +125,7 @@ void write_json(std::ostream& out, const RunRecord& run, const Gate& gate) {
     head["baselines"] = run.baselines;
     head["unmatched"] = run.unmatched;
     head["known_hashes"] = run.known_hashes;
+    head["later_libraries"] = run.later_libraries;
     head["seconds"] = run.seconds;
 
     out << "{\n";

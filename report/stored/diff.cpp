@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "assay/framework/results/tally.hpp"
+
 namespace assay::report {
 namespace {
 
@@ -83,8 +85,11 @@ std::optional<std::string> Diff::objection() const {
     if (!after_.complete()) {
         return "the new run is incomplete";
     }
-    if (before_.results.empty()) {
+    if (tally(before_.results)[Status::skipped] == before_.results.size()) {
         return "the old run has no case to compare with";
+    }
+    if (!before_.complete()) {
+        return "the old run is incomplete";
     }
     if (before_.identity.configure_only != after_.identity.configure_only) {
         return std::string("the ") + (after_.identity.configure_only ? "new" : "old") +

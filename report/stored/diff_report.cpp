@@ -69,9 +69,6 @@ std::vector<std::string> notes_on(const Diff& diff) {
             notes.push_back("The new run has " + *difference + ".");
         }
     }
-    if (!diff.before().complete()) {
-        notes.emplace_back("The old run is incomplete.");
-    }
     return notes;
 }
 

@@ -135,6 +135,7 @@ StoredRun merge(std::vector<StoredRun> shards, bool mixed_devices,
                             shard.path, *difference));
         }
         add_new(whole.devices, part.devices);
+        whole.later_libraries.merge(part.later_libraries);
         add_new(whole.absent, part.absent);
         add_new(whole.baselines, part.baselines);
         if (whole.qualification && part.qualification) {

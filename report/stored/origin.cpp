@@ -62,6 +62,12 @@ std::optional<std::string> difference_in_devices(const RunRecord& other, const R
             }
         }
     }
+    for (const auto& [library, code] : other.later_libraries) {
+        if (const auto ours = own.later_libraries.find(library);
+            ours != own.later_libraries.end() && ours->second != code) {
+            return "another build of the library that was opened as " + library;
+        }
+    }
     return std::nullopt;
 }
 

@@ -80,6 +80,14 @@ TEST_F(Checked, ARunThatOnlyConfiguredIsNotComparedWithARealOne) {
     expect_exit(0, {"diff", folder / "real", folder / "real"});
 }
 
+TEST_F(Checked, AnIncompleteOldRunProvesNoAbsenceOfRegressions) {
+    expect_exit(
+        1, three_cases({"--device=wrong@1", "--jobs=1", "--stop-on-error", "--json-file", folder / "old"}));
+    expect_exit(0, three_cases({"--device=unsupported@3", "--json-file", folder / "new"}));
+    EXPECT_THAT(expect_exit(2, {"diff", folder / "old", folder / "new"}).out,
+                HasSubstr("old run is incomplete"));
+}
+
 TEST_F(Checked, APatternThatMatchesTheEmptyStringIsRefusedWithItsLine) {
     for (const std::string flag : {"--skips", "--flakes"}) {
         for (const std::string pattern : {"Softmax|", ".*", "(FP16)?", "^"}) {

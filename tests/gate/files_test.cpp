@@ -30,7 +30,7 @@ protected:
                 {"html", three_cases({"--html-file"})},
                 {"log", three_cases({"--pretty-file"})},
                 {"log", three_cases({"--log-file"})},
-                {"log", three_cases({"--list-tests", "--log-file"})},
+                {"listing", three_cases({"--list-tests", "--json-file"})},
                 {"journal", three_cases({"--journal"})},
                 {"run", {"report", report, "--json-file"}},
                 {"run", {"merge", report, "--json-file"}},
@@ -62,6 +62,18 @@ TEST_F(Files, AnOutputReplacesAnEmptyFileAndItsOwnKindButNoOther) {
             }
         }
     }
+}
+
+TEST_F(Files, AListOfCasesLeavesReportsAlone) {
+    expect_exit(0, three_cases({"--junit-file", folder / "xml"}));
+    expect_exit(0, three_cases({"--junit-file", folder / "xml", "--list-tests"}));
+    EXPECT_EQ(JunitDocument(folder.read("xml"))("count(//testcase)"), "3");
+}
+
+TEST_F(Files, AQualificationThatCannotStartLeavesNoOldPass) {
+    expect_exit(0, Words{"qualify"} + three_cases({"--json-file", folder / "json"}));
+    expect_exit(2, Words{"qualify"} + three_cases({"--json-file", folder / "json", "--launcher=false"}));
+    EXPECT_EQ(JsonDocument(folder.read("json"))["verdict"].string(), "none");
 }
 
 TEST_F(Files, ABaselineReplacesNothingElse) {
@@ -114,6 +126,9 @@ TEST_F(Files, AReportOnStandardOutputIsAllThatGoesThere) {
     EXPECT_EQ(JsonDocument(expect_exit(0, compare).out)["verdict"].string(), "passed");
     expect_exit(2, three_cases({"--json-file=/dev/stdout", "--junit-file=/dev/stdout"}));
 
+    const Words printing{"--in-process", "--device=print", "--json-file=/dev/stdout"};
+    EXPECT_EQ(JsonDocument(expect_exit(0, three_cases(printing)).out)["tests"].size(), 3);
+
     const Ending both = run_to_end(Words{"sh", "-c", "\"$@\" 2>&1", "sh", program} +
                                    three_cases({"--json-file=/dev/stdout"}));
     EXPECT_THAT(both.out, testing::ContainsRegex("\"schema\": 1,.*\n}\n.*PASS: 3 passed"));
@@ -146,6 +161,15 @@ TEST_F(Files, ALauncherThatCannotStartIsNotStoredEither) {
         expect_exit(2, Words{"--plugin", "faulty=" + faulty, "--json-file", folder / "json"} + start);
         EXPECT_THAT(folder.read("json"), testing::AllOf(HasSubstr("launcher"), Not(HasSubstr("s3cret"))));
     }
+}
+
+TEST_F(Files, WhatALauncherRepeatsOfItsArgumentsIsNotStored) {
+    const std::string tracing = folder.write_script("tracing", "set -x; : \"$1\"; shift; exec \"$@\"");
+    expect_exit(
+        0, three_cases({"--launcher", "'" + tracing + "' TOKEN=s3cret", "--json-file", folder / "json"}));
+    EXPECT_THAT(folder.read("json"), testing::AllOf(HasSubstr("+ shift"), Not(HasSubstr("s3cret"))));
+    expect_exit(2, three_cases({"--launcher=env --bad=s3cret", "--json-file", folder / "json"}));
+    EXPECT_THAT(folder.read("json"), testing::AllOf(HasSubstr("--bad=***"), Not(HasSubstr("s3cret"))));
 }
 
 TEST(LauncherText, IsReplacedHoweverItIsQuoted) {

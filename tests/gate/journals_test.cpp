@@ -10,6 +10,10 @@ using testing::HasSubstr;
 /// The worker loads one library more.
 const Words other_code{"LD_PRELOAD=libz.so.1"};
 
+const Words unruly_run{"--plugin=" ASSAY_BUILD_DIR "/tests/plugins/unruly.so",
+                       "--case=ActivationLayer/Float/FP32/RunSmall@input=3:activation=relu",
+                       "--case=ActivationLayer/Float/FP32/RunSmall@input=5:activation=relu"};
+
 class Journals : public testing::Test {
 protected:
     /// It stops after its second case, unless it is told to go on.
@@ -68,6 +72,35 @@ TEST_F(Journals, ResumingAndMergingKnowTheLibrariesOfTheWorker) {
     expect_exit(0, three_cases({"--shard=2/2", "--json-file", folder / "2"}), other_code);
     EXPECT_THAT(expect_exit(2, {"merge", folder / "1", folder / "2"}).err,
                 HasSubstr("other code for faulty"));
+}
+
+TEST_F(Journals, ResumingAndMergingKnowALibraryThatIsOpenedLate) {
+    const auto install = [&](const std::string& version) {
+        run_to_end(
+            {"install", ASSAY_BUILD_DIR "/tests/plugins/part_id" + version + ".so", folder / "part.so"});
+    };
+    const Words habit{"ASSAY_TEST_HABIT=run:library=" + folder / "part.so"};
+    const auto shard = [&](const std::string& number) {
+        return unruly_run + Words{"--shard=" + number + "/2", "--json-file", folder / number, "--resume",
+                                  folder / ("j" + number)};
+    };
+    install("1");
+    // A file that is as new as the call which opens it counts as a compiler's output.
+    run_to_end({"touch", "--date=yesterday", folder / "part.so"});
+    expect_exit(0, shard("1"), habit);
+    expect_exit(0, shard("1"), habit);
+    install("2");
+    run_to_end({"touch", "--date=yesterday", folder / "part.so"});
+    expect_exit(0, shard("2"), habit);
+    EXPECT_THAT(expect_exit(2, {"merge", folder / "1", folder / "2"}).err, HasSubstr("part.so"));
+    EXPECT_THAT(expect_exit(2, shard("1"), habit).err, HasSubstr("part.so"));
+    EXPECT_THAT(folder.read("1"), HasSubstr("the journal is of other code"));
+}
+
+TEST_F(Journals, ResumingDoesNotForgetACrashOnClosing) {
+    expect_exit(2, unruly_run + report, {"ASSAY_TEST_HABIT=close:crash"});
+    EXPECT_THAT(expect_exit(2, unruly_run + report + Words{"--resume"}).out, HasSubstr("on closing"));
+    expect_exit(0, unruly_run + report);
 }
 
 TEST_F(Journals, AResumedRunEndsAsANewOneWouldUnderItsKnownResults) {

@@ -66,6 +66,14 @@ TEST_F(LeftOut, ADriverThatDoesNotLoadGivesNoVerdictUnlessNoCaseIsForIt) {
     expect_exit(0, {"--filter=^GLES/Reshape/Float/FP32/", "--fail-on-skip"}, broken);
 }
 
+TEST_F(LeftOut, ARerunCommandNamesTheDeviceThatWasTheDefault) {
+    expect_exit(0, {"--backend=CL", "--case", small_case, "--json-file", folder / "json"});
+    const JsonDocument json(folder.read("json"));
+    const std::string rerun = json["tests"]["CL/" + small_case]["rerun"].string();
+    EXPECT_THAT(rerun, HasSubstr(json["devices"][0]["name"].string()));
+    EXPECT_EQ(run_to_end({"sh", "-c", rerun}).exit_code, 0);
+}
+
 TEST_F(LeftOut, ABackendOnWhichNothingWasComputed) {
     const Words run{"--plugin", relu, "--plugin", faulty, "--case", small_case};
     EXPECT_THAT(last_line(expect_exit(0, run)), HasSubstr("nothing was computed on faulty"));

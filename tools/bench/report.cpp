@@ -72,6 +72,9 @@ void write_bench_json(std::ostream& out, const std::vector<bench::Timing>& timin
     for (const AbsentBackend& absent : run.absent) {
         context[absent.backend + "/absent"] = one_line(absent.reason);
     }
+    if (const Shard& shard = run.identity.shard; shard.count > 1) {
+        context["shard"] = fmt::format("{}/{}", shard.index + 1, shard.count);
+    }
     if (!run.narrowed_by.empty()) {
         context["narrowed_by"] = one_line(join(run.narrowed_by, " "));
     }

@@ -34,8 +34,9 @@ private:
         return parse_word(text, names);
     }
 
-    void narrow(Criteria& criteria, BackendOptions& backends) override {
-        criteria.mode = level_modes[level_];
+    void narrow(Criteria& criteria) override { criteria.mode = level_modes[level_]; }
+
+    void check_backends(BackendOptions& backends) override {
         if (!backends.take_named()) {
             throw InputError(
                 "a qualification is of one device: choose --backend CL or --backend GLES, and --device NAME "

@@ -64,7 +64,8 @@ public:
             return list_tests(options.seed);
         }
         outputs_.remove_old_files();
-        const Plan plan = plan_or_report(options.seed);
+        const Plan plan = outputs_.or_report(
+            options.seed, {}, [&] { return make_plan(backends_, criteria_, Plan::Purpose::run); });
         search::Drawer drawer(plan.selection, criteria_, options.seed, most_size_);
         search_.artifacts().start(count_.value_or(0));
 
@@ -86,15 +87,6 @@ public:
     }
 
 private:
-    Plan plan_or_report(uint64_t seed) const {
-        try {
-            return make_plan(backends_, criteria_, Plan::Purpose::run);
-        } catch (const InputError& error) {
-            outputs_.write_files(outputs_.writer_of({.seed = seed, .stop_reasons = {error.what()}}, {}));
-            throw;
-        }
-    }
-
     Verdict list_tests(uint64_t seed) const {
         const Plan plan = make_plan(backends_, criteria_, Plan::Purpose::list);
         search::Drawer drawer(plan.selection, criteria_, seed, most_size_);
@@ -193,6 +185,9 @@ private:
             results[id].id = id;
         }
         plan.describe(record);
+        if (const Shard& shard = criteria_.shard; shard.count > 1) {
+            record.narrowed_by.push_back(fmt::format("--shard {}/{}", shard.index + 1, shard.count));
+        }
         record.seconds = seconds();
         record.identity = {version(), fmt::format("{:016x}", plan.selection.fingerprint()), results.size(),
                            "explore"};

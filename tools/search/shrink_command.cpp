@@ -7,6 +7,7 @@
 #include "assay/cli/program/signals.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/device/incidents.hpp"
 #include "assay/report/console/summary.hpp"
 #include "assay/tools/search/options.hpp"
 #include "assay/tools/search/report.hpp"
@@ -115,6 +116,9 @@ private:
     }
 
     Verdict print_no_failure() const {
+        if (const std::vector<std::string> incidents = take_incidents(); !incidents.empty()) {
+            throw InputError(join(incidents, "; "));
+        }
         if (passes_.empty()) {
             throw InputError(join(skips_, "; "));
         }

@@ -127,6 +127,7 @@ WorkerCommand command_of(const BackendSpec& spec) {
         throw InputError((spec.name.empty() ? spec.plugin : spec.name) +
                          " cannot run in this process, since it needs a launcher");
     }
+    command.launcher_size = command.words.size();
     command.words.push_back(worker_of(spec));
     command.words.insert(command.words.end(), spec.worker_arguments.begin(), spec.worker_arguments.end());
     return command;

@@ -21,6 +21,7 @@ constexpr Connection::Seconds longest_tick = 1s;
 constexpr Connection::Seconds longest_closing = 1h;
 constexpr size_t max_banner_size = size_t{64} << 10;
 constexpr size_t max_last_words = 400;
+constexpr size_t shortest_secret = 6;
 
 Process start(const std::vector<std::string>& command) {
     try {
@@ -34,10 +35,25 @@ bool is_control(char letter) {
     return static_cast<unsigned char>(letter) < ' ' || letter == '\x7F';
 }
 
+/// What a launcher that traces or complains could repeat into the reports: each of its arguments, or the
+/// value in one such as TOKEN=VALUE. Options, paths and short words are no secrets, and help to find a fault.
+std::vector<std::string> secrets_of(const WorkerCommand& command) {
+    std::vector<std::string> secrets;
+    for (size_t index = 1; index < command.launcher_size; ++index) {
+        const std::string& word = command.words[index];
+        const std::string value = word.substr(word.find('=') + 1);
+        if (value.size() >= shortest_secret && !value.starts_with('-') && !value.starts_with('/')) {
+            secrets.push_back(value);
+        }
+    }
+    return secrets;
+}
+
 }  // namespace
 
 Connection::Connection(const WorkerCommand& command, std::shared_ptr<CodeWatch> watch)
     : name_(command.name),
+      secrets_(secrets_of(command)),
       watch_(std::move(watch)),
       start_limit_(command.start_limit),
       process_(start(command.words)),
@@ -71,6 +87,16 @@ void Connection::close() {
         note("after closing, the worker " +
              (end ? end->text : "did not exit within " + std::to_string(limit.count()) + " s"));
     }
+}
+
+std::string Connection::take_output() {
+    std::string printed = process_.printed().take();
+    for (const std::string& secret : secrets_) {
+        for (size_t at = printed.find(secret); at != std::string::npos; at = printed.find(secret, at + 1)) {
+            printed.replace(at, secret.size(), "***");
+        }
+    }
+    return printed;
 }
 
 void Connection::note(const std::string& what) {

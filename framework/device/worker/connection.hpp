@@ -27,7 +27,8 @@ public:
     /// Throws DeviceUnavailable if that is the reply. After any other exception the worker is gone.
     void exchange(FrameKind request, const Bytes& body, const ReplyReader& read_reply,
                   Channel::Parts allocations = {});
-    std::string take_output() { return process_.printed().take(); }
+    /// What was printed since the last time, without the arguments of the launcher.
+    std::string take_output();
     pid_t process_id() const { return process_.id(); }
 
 private:
@@ -41,6 +42,7 @@ private:
     [[noreturn]] void lose_at_its_end(const std::string& fault);
 
     std::string name_;
+    std::vector<std::string> secrets_;
     std::shared_ptr<CodeWatch> watch_;
     Seconds start_limit_;
     std::optional<Seconds> longest_case_limit_;

@@ -13,6 +13,8 @@ struct WorkerCommand {
     std::chrono::duration<double> start_limit{60};
     /// What an incident calls its backend.
     std::string name = "a backend";
+    /// How many of the words are the launcher's.
+    size_t launcher_size = 0;
 };
 
 /// The worker lives as long as the device. Until the first `begin_case` there is no time limit. `watch`
