@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <ostream>
 
 #include "assay/framework/runner/pattern.hpp"
 
@@ -19,17 +20,20 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
     to.insert(to.end(), more.begin(), more.end());
 }
 
-void read_page(const std::filesystem::path& path, std::map<std::string, std::string>& cases) {
+void read_page(const std::filesystem::path& path, std::map<std::string, Section>& sections) {
     const std::string heading_mark = "## ";
-    const std::string command = "build/assay --case ";
+    const std::string bold = "**";
+    const std::string option = " --case ";
     std::ifstream page(path);
     std::string heading;
     for (std::string line; std::getline(page, line);) {
         if (line.starts_with(heading_mark)) {
             heading = line.substr(heading_mark.size());
-            cases[heading];
-        } else if (const size_t at = line.find(command); at != std::string::npos) {
-            cases[heading] = line.substr(at + command.size());
+            sections[heading];
+        } else if (line.starts_with(bold)) {
+            sections[heading].finding_class = line.substr(bold.size(), line.find("." + bold) - bold.size());
+        } else if (const size_t at = line.find(option); at != std::string::npos) {
+            sections[heading].case_name = line.substr(at + option.size());
         }
     }
 }
@@ -46,6 +50,7 @@ bool register_library(const Library& library) {
         append(known->slice, library.slice);
         append(known->found_by_slice, library.found_by_slice);
         append(known->symptoms, library.symptoms);
+        append(known->instruction_sets, library.instruction_sets);
     }
     return true;
 }
@@ -54,26 +59,46 @@ const std::vector<Library>& libraries() {
     return registry();
 }
 
-std::string finding_for(const std::string& case_name, const std::string& error) {
+std::vector<Pinned> pinned_libraries() {
+    std::vector<Pinned> all;
     for (const Library& library : libraries()) {
-        for (const Symptom& symptom : library.symptoms) {
-            if (case_name.starts_with(library.name + "/") && Pattern(symptom.name).found_in(case_name) &&
-                Pattern(symptom.error).found_in(error)) {
-                return symptom.heading;
-            }
+        for (const InstructionSet& instructions : library.instruction_sets) {
+            all.push_back({library, instructions});
+        }
+    }
+    return all;
+}
+
+std::vector<Pinned> pinned(const std::string& library) {
+    std::vector<Pinned> found = pinned_libraries();
+    std::erase_if(found, [&](const Pinned& other) { return other.library.name != library; });
+    return found;
+}
+
+std::ostream& operator<<(std::ostream& stream, const Pinned& pinned) {
+    return stream << pinned.library.name << '_' << pinned.instructions.name;
+}
+
+std::string finding_for(const Pinned& pinned, const std::string& case_name, const std::string& error) {
+    std::vector<Symptom> symptoms = pinned.library.symptoms;
+    append(symptoms, pinned.instructions.own_symptoms);
+    for (const Symptom& symptom : symptoms) {
+        if (pinned.instructions.has_finding(symptom.heading) && Pattern(symptom.name).found_in(case_name) &&
+            Pattern(symptom.error).found_in(error)) {
+            return symptom.heading;
         }
     }
     return "";
 }
 
-std::map<std::string, std::string> documented_cases(const std::string& library) {
-    std::map<std::string, std::string> cases;
+std::map<std::string, Section> documented_findings(const std::string& library) {
+    std::map<std::string, Section> sections;
     for (const auto& page : std::filesystem::directory_iterator(ASSAY_SOURCE_DIR "/docs/findings")) {
         if (page.path().stem().string().starts_with(library)) {
-            read_page(page.path(), cases);
+            read_page(page.path(), sections);
         }
     }
-    return cases;
+    return sections;
 }
 
 }  // namespace assay::test

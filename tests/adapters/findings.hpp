@@ -1,19 +1,14 @@
-// The defects of docs/findings/, and how to know a failure as one of them.
+// The findings of docs/findings/, and how to know a failure as one of them.
 #pragma once
 
+#include <iosfwd>
 #include <map>
 #include <string>
 #include <vector>
 
-namespace assay::test {
+#include "assay/tests/adapters/instruction_sets.hpp"
 
-/// As narrow as its defect allows, so that a new one does not pass for it.
-struct Symptom {
-    std::string heading;
-    /// Patterns, searched for in a case's name and in its first error.
-    std::string name;
-    std::string error;
-};
+namespace assay::test {
 
 struct Library {
     std::string name;
@@ -21,10 +16,12 @@ struct Library {
     std::vector<std::string> operators;
     /// Patterns of the cases in the quick slice.
     std::vector<std::string> slice;
-    /// The headings that the quick slice must show.
+    /// The headings that the quick slice must show, unless the instruction set lacks them.
     std::vector<std::string> found_by_slice;
     /// The first match counts.
     std::vector<Symptom> symptoms;
+    /// Every test that runs the library holds it to one of these.
+    std::vector<InstructionSet> instruction_sets{};
 };
 
 /// Adds to what is known of the library of that name.
@@ -32,10 +29,29 @@ bool register_library(const Library& library);
 
 const std::vector<Library>& libraries();
 
-/// The heading of the finding that a failed case shows, or "" if it is none of them.
-std::string finding_for(const std::string& case_name, const std::string& error);
+/// A library, held to one of its instruction sets.
+struct Pinned {
+    Library library;
+    InstructionSet instructions;
+};
 
-/// The case that the library's pages give under each heading, or "" if they give none.
-std::map<std::string, std::string> documented_cases(const std::string& library);
+std::vector<Pinned> pinned_libraries();
+std::vector<Pinned> pinned(const std::string& library);
+
+/// Names the parameter of a test.
+std::ostream& operator<<(std::ostream& stream, const Pinned& pinned);
+
+/// The heading of the finding that a failed case shows, or "" if it is none that this instruction set has.
+std::string finding_for(const Pinned& pinned, const std::string& case_name, const std::string& error);
+
+/// What a page says under one heading. A part that it lacks is "".
+struct Section {
+    std::string case_name;
+    /// The words in bold that begin a paragraph, such as "Defect".
+    std::string finding_class;
+};
+
+/// The sections of the library's pages, by heading.
+std::map<std::string, Section> documented_findings(const std::string& library);
 
 }  // namespace assay::test

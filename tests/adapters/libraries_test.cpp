@@ -2,94 +2,38 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
-#include <set>
 
-#include "assay/tests/adapters/findings.hpp"
-#include "assay/tests/support/child.hpp"
-#include "assay/tests/support/documents.hpp"
+#include "assay/tests/adapters/fixture.hpp"
 
 namespace assay::test {
-
-// Found by argument-dependent lookup, so that a test's name does not hold the bytes of its parameter.
-static std::ostream& operator<<(std::ostream& stream, const Library& library) {
-    return stream << library.name;
-}
-
 namespace {
 
 using testing::HasSubstr;
 using testing::IsSupersetOf;
 using Words = std::vector<std::string>;
 
-const std::string program = ASSAY_BUILD_DIR "/assay";
-const std::string plugins = ASSAY_BUILD_DIR "/plugins/";
-
-struct Outcome {
-    std::set<std::string> passed_operators;
-    /// By the name of each case that failed or crashed.
-    std::map<std::string, std::string> findings;
-
-    std::set<std::string> headings() const {
-        std::set<std::string> all;
-        for (const auto& [name, heading] : findings) {
-            all.insert(heading);
-        }
-        return all;
-    }
-};
-
-/// Also expects that each failure is a documented finding.
-Outcome run_assay(const Words& arguments) {
-    const ScratchFolder folder;
-    // CLBlast's first call builds its kernels, which is slow on a busy machine.
-    Words command{"env",         "ONEDNN_MAX_CPU_ISA=AVX2", program, "--timeout=300",
-                  "--json-file", folder / "run.json"};
-    command.insert(command.end(), arguments.begin(), arguments.end());
-    const Ending ending = run_to_end(command);
-    EXPECT_THAT(ending.exit_code, testing::AnyOf(0, 1)) << ending;
-
-    Outcome outcome;
-    const JsonDocument cases = JsonDocument(folder.read("run.json"))["tests"];
-    for (const std::string& name : cases.keys()) {
-        const JsonDocument result = cases[name];
-        const std::string status = result["status"].string();
-        if (status == "passed" && name.find("/Refuse@") == std::string::npos) {
-            outcome.passed_operators.insert(result["operator"].string());
-        } else if (status != "passed" && status != "skipped") {
-            const std::string error = result["errors"][0].string();
-            const auto documented = documented_cases(name.substr(0, name.find('/')));
-            outcome.findings[name] = finding_for(name, error);
-            EXPECT_TRUE(documented.contains(outcome.findings[name])) << "unexplained: " << name << '\n'
-                                                                     << error;
-        }
-    }
-    return outcome;
-}
-
-bool is_built(const std::string& name) {
-    return std::filesystem::exists(plugins + name);
-}
-
-class Adapter : public testing::TestWithParam<Library> {
+class Adapter : public PinnedTest {
 protected:
-    void SetUp() override {
-        if (!is_built(GetParam().name)) {
-            GTEST_SKIP() << "its library was not found; scripts/adapters installs it";
-        }
-    }
-
-    static void check_precommit(Words selection) {
-        selection.insert(selection.end(), {"--backend", GetParam().name});
-        const Outcome outcome = run_assay(selection);
-        EXPECT_THAT(outcome.passed_operators, IsSupersetOf(GetParam().operators));
-        EXPECT_THAT(outcome.headings(), IsSupersetOf(GetParam().found_by_slice));
+    static void check_precommit(const Words& selection) {
+        const Outcome outcome = run_cases(selection);
+        Words expected = library().found_by_slice;
+        std::erase_if(expected,
+                      [](const std::string& heading) { return !instructions().has_finding(heading); });
+        EXPECT_THAT(outcome.passed_operators, IsSupersetOf(library().operators));
+        EXPECT_THAT(outcome.headings(), IsSupersetOf(expected));
     }
 };
 using SlowAdapter = Adapter;
 
+TEST_P(Adapter, IsHeldToTheInstructionSet) {
+    const Ending ending = assay({"devices", "--backend", library().name});
+    EXPECT_EQ(ending.exit_code, 0) << ending;
+    EXPECT_THAT(ending.out, HasSubstr(instructions().device));
+}
+
 TEST_P(Adapter, ASliceFailsOnlyAsDocumented) {
     Words selection{"--jobs=1"};
-    for (const std::string& pattern : GetParam().slice) {
+    for (const std::string& pattern : library().slice) {
         selection.insert(selection.end(), {"--filter", pattern});
     }
     check_precommit(selection);
@@ -99,75 +43,133 @@ TEST_P(SlowAdapter, PrecommitFailsOnlyAsDocumented) {
     check_precommit({});
 }
 
+// The case of a finding that the instruction set lacks must pass.
 TEST_P(Adapter, EachDocumentedCaseShowsItsFinding) {
-    Words arguments{"--jobs=1"};
+    Words arguments{"--jobs=1", "--fail-on-skip"};
     std::map<std::string, std::string> expected;
-    for (const auto& [heading, name] : documented_cases(GetParam().name)) {
-        EXPECT_NE(name, "") << heading;
+    for (const auto& [heading, section] : documented_findings(library().name)) {
+        const auto own = instructions().own_cases.find(heading);
+        const std::string& name = own != instructions().own_cases.end() ? own->second : section.case_name;
         arguments.insert(arguments.end(), {"--case", name});
-        expected[name] = heading;
+        if (instructions().has_finding(heading)) {
+            expected[name] = heading;
+        }
     }
     ASSERT_FALSE(expected.empty());
-    EXPECT_EQ(run_assay(arguments).findings, expected);
+    EXPECT_EQ(run_cases(arguments).findings, expected);
 }
 
-TEST_P(Adapter, LoadsByItsPathWithOrWithoutTheSuffix) {
+INSTANTIATE_TEST_SUITE_P(Each, Adapter, testing::ValuesIn(pinned_libraries()),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Each, SlowAdapter, testing::ValuesIn(pinned_libraries()),
+                         testing::PrintToStringParamName());
+
+/// These run no kernel, so they leave the library to pick, as a user does.
+class Plugin : public testing::TestWithParam<std::string> {
+protected:
+    void SetUp() override {
+        if (!std::filesystem::exists(path_)) {
+            GTEST_SKIP() << "its library was not found; scripts/adapters installs it";
+        }
+    }
+
+    const std::string path_ = ASSAY_BUILD_DIR "/plugins/" + GetParam();
+};
+
+TEST_P(Plugin, LoadsByItsPathWithOrWithoutTheSuffix) {
     for (const char* suffix : {"", ".so"}) {
-        const Ending ending =
-            run_to_end({program, "devices", "--plugin", plugins + GetParam().name + suffix});
+        const Ending ending = run_to_end({assay_program, "devices", "--plugin", path_ + suffix});
         EXPECT_EQ(ending.exit_code, 0) << ending;
-        EXPECT_THAT(ending.out, testing::StartsWith(GetParam().name + ": "));
+        EXPECT_THAT(ending.out, testing::StartsWith(GetParam() + ": "));
     }
 }
 
-TEST_P(Adapter, IsNotAmongTheDefaultBackends) {
-    const Ending ending = run_to_end({program, "devices"});
+TEST_P(Plugin, IsNotAmongTheDefaultBackends) {
+    const Ending ending = run_to_end({assay_program, "devices"});
     EXPECT_THAT(ending.out, HasSubstr("NEON: "));
-    EXPECT_THAT(ending.out, Not(HasSubstr(GetParam().name + ": ")));
+    EXPECT_THAT(ending.out, Not(HasSubstr(GetParam() + ": ")));
 }
 
-TEST_P(Adapter, SaysHowToBuildItWhenItIsMissing) {
+TEST_P(Plugin, SaysHowToBuildItWhenItIsMissing) {
     const ScratchFolder folder;
-    std::filesystem::copy_file(program, folder / "assay");
-    const Ending ending = run_to_end({folder / "assay", "--backend", GetParam().name});
+    std::filesystem::copy_file(assay_program, folder / "assay");
+    const Ending ending = run_to_end({folder / "assay", "--backend", GetParam()});
     EXPECT_EQ(ending.exit_code, 2);
     EXPECT_THAT(ending.err, HasSubstr("run scripts/adapters"));
 }
 
-std::string name_of(const testing::TestParamInfo<Library>& info) {
-    return info.param.name;
+Words names_of_libraries() {
+    Words names;
+    for (const Library& library : libraries()) {
+        names.push_back(library.name);
+    }
+    return names;
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Adapter, testing::ValuesIn(libraries()), name_of);
-INSTANTIATE_TEST_SUITE_P(Each, SlowAdapter, testing::ValuesIn(libraries()), name_of);
+INSTANTIATE_TEST_SUITE_P(Each, Plugin, testing::ValuesIn(names_of_libraries()),
+                         [](const auto& test) { return test.param; });
+
+using XnnpackPlugin = Plugin;
+
+TEST_P(XnnpackPlugin, UsesTheWidestInstructionSetUnlessAsked) {
+    const auto host_has = [](const char* flag) {
+        return InstructionSet{.host_flags = {flag}}.runs_on_host();
+    };
+    const std::string out = run_to_end({assay_program, "devices", "--backend=xnnpack"}).out;
+    EXPECT_EQ(out.starts_with("xnnpack: CPU (AVX-512)"), host_has("avx512f")) << out;
+    EXPECT_EQ(out.starts_with("xnnpack: CPU (AVX2)"), host_has("avx2") && !host_has("avx512f")) << out;
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, XnnpackPlugin, testing::Values("xnnpack"));
+
+using Xnnpack = PinnedTest;
 
 // Its findings about NaN end many cases early, and must not hide another.
-TEST(Xnnpack, FailsOnlyInSoftmaxWhereNothingIsAskedOfNan) {
-    if (!is_built("xnnpack")) {
-        GTEST_SKIP();
-    }
+TEST_P(Xnnpack, FailsOnlyInItsExponentialsWhereNothingIsAskedOfNan) {
     const Outcome outcome =
-        run_assay({"--backend=xnnpack", "--jobs=1", "--filter=/Float/", "--profile",
+        run_cases({"--jobs=1", "--filter=/Float/", "--profile",
                    "ieee f32_subnormals=flushed f16_accumulator=F16 f16_arithmetic=F16 non_finite=open"});
-    EXPECT_THAT(outcome.headings(), testing::ElementsAre("Softmax rounds tiny results to a power of two"));
+    std::set<std::string> expected{"Softmax rounds tiny results to a power of two",
+                                   "The logistic of a large number is NaN"};
+    std::erase_if(expected, [](const std::string& heading) { return !instructions().has_finding(heading); });
+    EXPECT_EQ(outcome.headings(), expected);
     EXPECT_THAT(outcome.passed_operators, IsSupersetOf({"FullyConnectedLayer", "PoolingLayer"}));
 }
 
-TEST(Acl, RunsWinogradFormsOnlyOnTheDeviceWhoseProfileAllowsThem) {
-    if (!is_built("acl")) {
-        GTEST_SKIP();
-    }
+INSTANTIATE_TEST_SUITE_P(Each, Xnnpack, testing::ValuesIn(pinned("xnnpack")),
+                         testing::PrintToStringParamName());
+
+using Acl = PinnedTest;
+
+TEST_P(Acl, RunsWinogradFormsOnlyOnTheDeviceWhoseProfileAllowsThem) {
     const std::string name =
         "acl/ConvolutionLayer/Float/FP32/WinogradKernels@image=1x16x7x9:filters=5:kernel=3x3:pads=1x1x1x1";
-    EXPECT_THAT(run_to_end({program, "--case", name}).out, HasSubstr("NO VERDICT: 1 skipped"));
-    EXPECT_THAT(run_to_end({program, "--case", name, "--device=winograd"}).out, HasSubstr("PASS: 1 passed"));
+    EXPECT_THAT(assay({"--case", name}).out, HasSubstr("NO VERDICT: 1 skipped"));
+    EXPECT_THAT(assay({"--case", name, "--device=winograd"}).out, HasSubstr("PASS: 1 passed"));
 }
 
-// A failure of the right case in another way is not explained.
-TEST(Findings, AreKnownByTheirSymptom) {
+INSTANTIATE_TEST_SUITE_P(Each, Acl, testing::ValuesIn(pinned("acl")), testing::PrintToStringParamName());
+
+using Clblast = PinnedTest;
+
+// No precommit case passes, so these show that the adapter is not the one at fault.
+TEST_P(Clblast, FindsTheIndexWhereItIsThePositionInTheBuffer) {
+    const std::string one_line = "clblast/ArgMinMax/Float/FP32/RunSmall@input=2:memory=tight";
+    const Ending ending = assay({"--timeout=300", "--case", one_line, "--case", one_line + ":operation=min"});
+    EXPECT_THAT(ending.out, HasSubstr("PASS: 2 passed")) << ending;
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Clblast, testing::ValuesIn(pinned("clblast")),
+                         testing::PrintToStringParamName());
+
+TEST(Findings, AreKnownByTheirSymptomAndInstructionSet) {
     const std::string name = "acl/ActivationLayer/Float/FP32/Tails@input=3:activation=soft_relu";
-    EXPECT_EQ(finding_for(name, "[0]  actual inf  expected 100  error inf"), "soft_relu overflows");
-    EXPECT_EQ(finding_for(name, "[0]  actual 0.5  expected 0.7  error 0.2"), "");
+    const std::string overflow = "[0]  actual inf  expected 100  error inf";
+    Pinned acl = pinned("acl").front();
+    EXPECT_EQ(finding_for(acl, name, overflow), "soft_relu overflows");
+    EXPECT_EQ(finding_for(acl, name, "[0]  actual 0.5  expected 0.7  error 0.2"), "");
+    acl.instructions.absent_findings = {"soft_relu overflows"};
+    EXPECT_EQ(finding_for(acl, name, overflow), "");
 }
 
 }  // namespace

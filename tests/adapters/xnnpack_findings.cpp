@@ -4,6 +4,32 @@
 namespace assay::test {
 namespace {
 
+const std::string logistic = "The logistic of a large number is NaN";
+const std::string depthwise = "A depthwise convolution adds two products in 16 bits";
+
+const std::vector<InstructionSet> instruction_sets{
+    {.name = "SSE4",
+     .host_flags = {"sse4_1"},
+     .options = {"--device=SSE4.1"},
+     .device = "xnnpack: CPU (SSE4.1)",
+     .absent_findings = {logistic},
+     .own_symptoms = {{"NaN becomes an infinity", R"(^xnnpack/(FullyConnected|\w*Convolution)Layer/Float/)",
+                       "actual inf  expected -?nan"}}},
+    {.name = "AVX2",
+     .host_flags = {"avx2"},
+     .options = {"--device=AVX2"},
+     .device = "xnnpack: CPU (AVX2)",
+     .absent_findings = {logistic, depthwise}},
+    {.name = "AVX512",
+     .host_flags = {"avx512f", "avx512bw", "avx512dq", "avx512vl"},
+     .options = {"--device=AVX-512"},
+     .device = "xnnpack: CPU (AVX-512)",
+     .absent_findings = {depthwise},
+     .own_cases = {{"PReLU multiplies minus zero by its slope",
+                    "xnnpack/ElementwiseBinary/Float/FP16/"
+                    "RunSmall@input1=3x5x37:input2=3x5x37:operation=prelu:memory=offset"}}},
+};
+
 const bool registered = register_library(
     {.name = "xnnpack",
      .operators = {"FullyConnectedLayer",
@@ -27,21 +53,27 @@ const bool registered = register_library(
                    "Pad",
                    "DepthToSpace",
                    "Graph"},
-     .slice = {"^xnnpack/(?!FullyConnectedLayer/.*/(Run|Tiles)|.*memory=offset)"},
+     .slice = {"^xnnpack/(?!FullyConnectedLayer/.*/(Run|Tiles)|.*memory=offset)", "operation=prelu"},
      .found_by_slice = {"NaN becomes an infinity", "A NaN hides other elements from max pooling",
                         "PReLU multiplies minus zero by its slope",
-                        "Softmax rounds tiny results to a power of two"},
-     .symptoms = {
-         {"A NaN hides other elements from max pooling", "^xnnpack/PoolingLayer/Float/(?!.*operation=)",
-          "actual -?[0-9][^ ]*  expected -?nan"},
-         {"NaN becomes an infinity", "^xnnpack/.*/Float/", "actual -inf  expected -?nan"},
-         {"NaN becomes an infinity", "^xnnpack/(PoolingLayer|DeconvolutionLayer)/Float/",
-          "actual inf  expected -?nan"},
-         {"PReLU multiplies minus zero by its slope", "^xnnpack/ElementwiseBinary/Float/.*operation=prelu",
-          "actual -?nan  expected -0 "},
-         {"Softmax rounds tiny results to a power of two", "^xnnpack/SoftmaxLayer/Float/FP32/",
-          "expected [0-9.]+e-3[3-8]  error [0-9.]+e-(3[89]|4[0-9]),"},
-     }});
+                        "Softmax rounds tiny results to a power of two", logistic, depthwise},
+     .symptoms =
+         {
+             {"A NaN hides other elements from max pooling", "^xnnpack/PoolingLayer/Float/(?!.*operation=)",
+              "actual -?[0-9][^ ]*  expected -?nan"},
+             {"NaN becomes an infinity", "^xnnpack/.*/Float/", "actual -inf  expected -?nan"},
+             {"NaN becomes an infinity", "^xnnpack/(PoolingLayer|DeconvolutionLayer)/Float/",
+              "actual inf  expected -?nan"},
+             {"PReLU multiplies minus zero by its slope",
+              "^xnnpack/ElementwiseBinary/Float/.*operation=prelu", "actual -?nan  expected -0 "},
+             {"Softmax rounds tiny results to a power of two", "^xnnpack/SoftmaxLayer/Float/FP32/",
+              "expected [0-9.]+e-3[3-8]  error [0-9.]+e-(3[89]|4[0-9]),"},
+             {logistic, "^xnnpack/ActivationLayer/Float/FP32/.*activation=logistic",
+              "actual -?nan  expected [01] "},
+             {depthwise, "^xnnpack/DepthwiseConvolutionLayer/Quantized/QASYMM8_SIGNED/",
+              "wrong.*fill 'edges'"},
+         },
+     .instruction_sets = instruction_sets});
 
 }  // namespace
 }  // namespace assay::test

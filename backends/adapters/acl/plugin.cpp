@@ -2,7 +2,6 @@
 #include <arm_compute/runtime/Scheduler.h>
 
 #include "assay/backends/adapters/acl/function.hpp"
-#include "assay/backends/gpu/device.hpp"
 
 namespace assay::backends::acl {
 namespace {
@@ -17,18 +16,22 @@ std::string version() {
     return build.substr(first, build.find(' ') - first);
 }
 
+/// ACL has other 8-bit products for a processor with the dot product instructions.
+std::string device_name() {
+    const bool has_dot_product = arm_compute::Scheduler::get().cpu_info().has_dotprod();
+    return has_dot_product ? "AArch64 NEON (dot product)" : "AArch64 NEON (no dot product)";
+}
+
 class Device {
 public:
     Device(const assay_options& options, assay_device_info& info) {
         // A device of its own, because that profile loosens the bound of convolutions that ACL sums plainly.
-        const std::vector<gpu::Candidate> devices{{"AArch64 NEON", gpu::Candidate::cpu},
-                                                  {"AArch64 NEON with Winograd", gpu::Candidate::cpu}};
-        const size_t chosen = gpu::choose_device(devices, options.device, "");
-        context_.runs_winograd = chosen == 1;
-        assay_options of_chosen = options;
-        of_chosen.device = "";
-        describe_processor(of_chosen, info, devices[chosen].name, "Arm Compute Library " + version(),
-                           (std::string(profile) + (context_.runs_winograd ? " winograd=true" : "")).c_str());
+        const std::vector<std::string> names{device_name(), device_name() + " with Winograd"};
+        context_.runs_winograd =
+            describe_processor(options, info, names, "Arm Compute Library " + version(), profile) == 1;
+        if (context_.runs_winograd) {
+            assay_set_text(&info.profile, (std::string(profile) + " winograd=true").c_str());
+        }
         arm_compute::Scheduler::get().set_num_threads(options.threads);
     }
 

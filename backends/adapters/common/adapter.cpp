@@ -4,12 +4,19 @@
 
 namespace assay::backends {
 
-void describe_processor(const assay_options& options, assay_device_info& info, const std::string& name,
-                        const std::string& library, const char* profile) {
-    gpu::choose_device({{name, gpu::Candidate::cpu}}, options.device, "");
-    assay_set_text(&info.name, name.c_str());
+size_t describe_processor(const assay_options& options, assay_device_info& info,
+                          const std::vector<std::string>& names, const std::string& library,
+                          const char* profile) {
+    std::vector<gpu::Candidate> candidates;
+    candidates.reserve(names.size());
+    for (const std::string& name : names) {
+        candidates.emplace_back(name, gpu::Candidate::cpu);
+    }
+    const size_t chosen = gpu::choose_device(candidates, options.device, "");
+    assay_set_text(&info.name, names[chosen].c_str());
     assay_set_text(&info.driver, library.c_str());
     assay_set_text(&info.profile, profile);
+    return chosen;
 }
 
 void require_support(bool holds, const std::string& reason) {

@@ -9,9 +9,11 @@ namespace assay::backends {
 
 using plugin::Unsupported;
 
-/// Describes a library's one device, the processor. Throws Unsupported if `options` asks for another.
-void describe_processor(const assay_options& options, assay_device_info& info, const std::string& name,
-                        const std::string& library, const char* profile);
+/// `names` are a library's ways of using the processor. Describes the one that `options` asks for, by default
+/// the first, and returns its position.
+size_t describe_processor(const assay_options& options, assay_device_info& info,
+                          const std::vector<std::string>& names, const std::string& library,
+                          const char* profile);
 
 /// Throws Unsupported, for a valid call that the library has no way to express.
 void require_support(bool holds, const std::string& reason);

@@ -19,7 +19,7 @@ class Device {
 public:
     Device(const assay_options& options, assay_device_info& info) {
         const std::string instructions = dnnl_cpu_isa2str(dnnl_get_effective_cpu_isa());
-        describe_processor(options, info, "CPU (" + instructions + ")", "oneDNN " + version(), profile);
+        describe_processor(options, info, {"CPU (" + instructions + ")"}, "oneDNN " + version(), profile);
         info.takes_strides = 1;
         threads_ = static_cast<int>(options.threads);
     }

@@ -1,3 +1,4 @@
+#include "assay/backends/adapters/xnnpack/instruction_sets.hpp"
 #include "assay/backends/adapters/xnnpack/operator.hpp"
 
 namespace assay::backends::xnnpack {
@@ -9,7 +10,7 @@ constexpr const char* profile = "ieee f32_subnormals=flushed f16_accumulator=F16
 class Device {
 public:
     Device(const assay_options& options, assay_device_info& info) {
-        describe_processor(options, info, "CPU", "XNNPACK", profile);
+        hold_to_device(describe_processor(options, info, names(), "XNNPACK", profile));
         info.takes_strides = 1;
         info.read_allowance = XNN_EXTRA_BYTES;
         const xnn_status status = xnn_initialize(nullptr);
@@ -20,6 +21,8 @@ public:
             check(context_.threads ? xnn_status_success : xnn_status_out_of_memory, "starting its threads");
         }
     }
+
+    static std::vector<std::string> names() { return device_names(); }
 
     std::unique_ptr<Operator> configure(const Call& call) { return Operators::build(context_, call); }
 

@@ -1,0 +1,61 @@
+#include "assay/tests/adapters/fixture.hpp"
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "assay/tests/support/documents.hpp"
+
+namespace assay::test {
+
+std::set<std::string> Outcome::headings() const {
+    std::set<std::string> all;
+    for (const auto& [name, heading] : findings) {
+        all.insert(heading);
+    }
+    return all;
+}
+
+void PinnedTest::SetUp() {
+    if (!std::filesystem::exists(plugin())) {
+        GTEST_SKIP() << "its library was not found; scripts/adapters installs it";
+    }
+    if (!instructions().runs_on_host()) {
+        GTEST_SKIP() << "this processor cannot run " << instructions().name;
+    }
+}
+
+Ending PinnedTest::assay(const std::vector<std::string>& arguments) {
+    std::vector<std::string> command{"env"};
+    for (const auto& words :
+         {instructions().environment, {assay_program}, arguments, instructions().options}) {
+        command.insert(command.end(), words.begin(), words.end());
+    }
+    return run_to_end(command);
+}
+
+Outcome PinnedTest::run_cases(std::vector<std::string> arguments) {
+    const ScratchFolder folder;
+    // CLBlast's first call builds its kernels, which is slow on a busy machine.
+    arguments.insert(arguments.end(),
+                     {"--backend", library().name, "--timeout=300", "--json-file", folder / "run.json"});
+    const Ending ending = assay(arguments);
+    EXPECT_THAT(ending.exit_code, testing::AnyOf(0, 1)) << ending;
+
+    Outcome outcome;
+    const JsonDocument cases = JsonDocument(folder.read("run.json"))["tests"];
+    for (const std::string& name : cases.keys()) {
+        const JsonDocument result = cases[name];
+        const std::string status = result["status"].string();
+        if (status == "passed" && name.find("/Refuse") == std::string::npos) {
+            outcome.passed_operators.insert(result["operator"].string());
+        } else if (status != "passed" && status != "skipped") {
+            const std::string error = result["errors"][0].string();
+            outcome.findings[name] = finding_for(GetParam(), name, error);
+            EXPECT_NE(outcome.findings[name], "") << "unexplained: " << name << '\n' << error;
+        }
+    }
+    return outcome;
+}
+
+}  // namespace assay::test
