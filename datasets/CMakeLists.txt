@@ -1,1 +1,1 @@
-assay_library(assay_datasets USES assay_dataset)
+assay_library(assay_datasets USES assay_suite)

@@ -27,7 +27,7 @@ void define(Suite& suite) {
     suite.check("RunProduct", Mode::nightly, pairwise(casts, tails, memory_layouts()));
     only_fill(
         suite.check("EveryInput", Mode::nightly,
-                    combine(filter(casts, [](const Row& row) { return info(row["type"].type()).size == 2; }),
+                    combine(filter(casts, [](const Row& row) { return info(row["type"].type()).bits == 16; }),
                             rows({"input=256x256"}))),
         "bit-patterns");
     only_fill(suite.check("RunLarge", Mode::nightly,

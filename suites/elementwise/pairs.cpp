@@ -27,7 +27,7 @@ void define_pairs(Suite& suite, const Dataset& types, const Dataset& calls) {
     suite.check("RunProduct", Mode::nightly, pairwise(calls, shapes, memory_layouts()));
     only_fill(
         suite.check("EveryPair", Mode::nightly,
-                    combine(filter(calls, [](const Row& row) { return info(row["type"].type()).size == 1; }),
+                    combine(filter(calls, [](const Row& row) { return info(row["type"].type()).bits == 8; }),
                             rows({"input1=256x1:input2=256"}))),
         "bit-patterns");
     only_fill(suite.check("RunLarge", Mode::nightly, combine(types, rows({"input1=70001x3:input2=3"}))),

@@ -34,8 +34,8 @@ Machine Machine::draw(const Profile& profile, const Call& call, const Random& ra
     const bool is_half = type == f16 && result == f16;
 
     Machine machine;
-    machine.single = Rounding::of(f32, direction, takes("F32 flushed", profile.flushes_f32));
-    machine.half = Rounding::of(f16, direction, takes("F16 flushed", profile.flushes_f16));
+    machine.single = Rounding::of(f32, direction, takes("F32 flushed", profile.flushes(f32)));
+    machine.half = Rounding::of(f16, direction, takes("F16 flushed", profile.flushes(f16)));
     machine.step =
         takes("F16 steps", is_half && profile.arithmetic(f16) == f16) ? machine.half : machine.single;
     machine.accumulator =

@@ -12,7 +12,7 @@ constexpr int64_t outside = -1;
 /// A dense tensor's bits.
 struct Grid {
     Shape shape;
-    std::vector<uint32_t> bits;
+    std::vector<uint64_t> bits;
 
     static Grid of(const Tensor& tensor) {
         Grid grid{tensor.shape()};
@@ -26,9 +26,9 @@ struct Grid {
 
     /// Keeps `count` positions along an axis, each from source(position).
     void take(size_t along, int64_t count, const std::function<int64_t(int64_t)>& source,
-              uint32_t constant = 0) {
+              uint64_t constant = 0) {
         const int64_t inner = element_count(shape, along + 1);
-        std::vector<uint32_t> taken;
+        std::vector<uint64_t> taken;
         for (auto line = bits.begin(); line != bits.end(); line += shape[along] * inner) {
             for (int64_t position = 0; position < count; ++position) {
                 if (const int64_t from = source(position); from == outside) {

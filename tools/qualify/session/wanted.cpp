@@ -26,7 +26,7 @@ size_t size_of(Element element) {
 }
 
 uint32_t bits_of(double value, Element element) {
-    return element == Element::f16 ? codec::Half::encode(value)
+    return element == Element::f16 ? static_cast<uint32_t>(codec::Half::encode(value))
                                    : std::bit_cast<uint32_t>(static_cast<float>(value));
 }
 
