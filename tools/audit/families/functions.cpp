@@ -100,7 +100,7 @@ void select(Run& run, uint32_t mask) {
     const auto bits_of = [&](const Tensor& input) {
         Values bits;
         for (int64_t index = 0; index < input.count(); ++index) {
-            static_cast<double>(bits.push_back(input.bits(index)));
+            bits.push_back(static_cast<double>(input.bits(index)));
         }
         return broadcast(bits, input.shape(), output.shape());
     };
