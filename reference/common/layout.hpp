@@ -5,6 +5,9 @@
 
 namespace assay::reference {
 
+/// The shape of an image, for a Role.
+inline constexpr const char* image_shape = "[N, C, H, W] or [N, H, W, C]";
+
 /// NCHW or NHWC. The word `unknown` is there for backends to refuse.
 inline Parameter layout_attribute(std::string name = "layout") {
     return Parameter::word(std::move(name), {"NCHW", "NHWC", "unknown"});

@@ -33,8 +33,16 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     return outputs(std::move(output));
 }
 
-const bool registered =
-    register_specification({"ActivationLayer", types, with_activation(), shapes, fills, evaluate});
+const bool registered = register_specification({
+    .name = "ActivationLayer",
+    .types = types,
+    .attributes = with_activation(),
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+    .inputs = {{"input", "any shape"}},
+    .outputs = {{"output", "as input"}},
+});
 
 }  // namespace
 }  // namespace assay::reference

@@ -60,8 +60,16 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     return outputs;
 }
 
-const bool registered =
-    register_specification({"AddMulAdd", types, with_activation(), shapes, fills, evaluate});
+const bool registered = register_specification({
+    .name = "AddMulAdd",
+    .types = types,
+    .attributes = with_activation(),
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+    .inputs = {{"input1", "[..., C]"}, {"input2", "as input1"}, {"mul", "[C]"}, {"add", "[C]"}},
+    .outputs = {{"output", "as input1"}, {"sum", "as input1", Role::optional}},
+});
 
 }  // namespace
 }  // namespace assay::reference

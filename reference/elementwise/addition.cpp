@@ -31,6 +31,8 @@ const bool registered = register_specification({
     .shapes = arithmetic_shapes,
     .fills = fills,
     .evaluate = evaluate,
+    .inputs = {{"input1", "any shape"}, {"input2", "broadcasts with input1"}},
+    .outputs = {{"output", "the inputs' broadcast shape"}},
 });
 
 }  // namespace

@@ -103,8 +103,16 @@ std::vector<Expected> evaluate(const Evaluation& given) {
         given, [&](const Bounded& x, const Bounded& y) { return function.formula(ar, x, y); }));
 }
 
-const bool registered = register_specification(
-    {"ElementwiseBinary", types, {operation_attribute(functions)}, shapes, fills, evaluate});
+const bool registered = register_specification({
+    .name = "ElementwiseBinary",
+    .types = types,
+    .attributes = {operation_attribute(functions)},
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+    .inputs = {{"input1", "any shape"}, {"input2", "broadcasts with input1"}},
+    .outputs = {{"output", "the inputs' broadcast shape"}},
+});
 
 }  // namespace
 }  // namespace assay::reference

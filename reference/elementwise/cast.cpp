@@ -62,6 +62,8 @@ const bool registered = register_specification({
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,
+    .inputs = {{"input", "any shape"}},
+    .outputs = {{"output", "as input"}},
 });
 
 }  // namespace

@@ -92,6 +92,8 @@ const bool registered = register_specification({
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,
+    .inputs = {{"input1", "any shape"}, {"input2", "broadcasts with input1"}},
+    .outputs = {{"output", "the inputs' broadcast shape, in U8"}},
 });
 
 }  // namespace

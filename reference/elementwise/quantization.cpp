@@ -64,6 +64,8 @@ const bool quantization_registered = register_specification({
     .shapes = [](const Call& call) { return shapes(call, "input", "output"); },
     .fills = quantization_fills,
     .evaluate = quantize,
+    .inputs = {{"input", "any shape"}},
+    .outputs = {{"output", "as input, quantized"}},
 });
 
 const bool dequantization_registered = register_specification({
@@ -75,6 +77,8 @@ const bool dequantization_registered = register_specification({
             return elementwise_fills(call, profile, {"uniform", spread(0)});
         },
     .evaluate = dequantize,
+    .inputs = {{"input", "any shape, quantized"}},
+    .outputs = {{"output", "as input"}},
 });
 
 }  // namespace

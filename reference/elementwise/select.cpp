@@ -48,6 +48,10 @@ const bool registered = register_specification({
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,
+    .inputs = {{"input1", "any shape"},
+               {"input2", "broadcasts with input1"},
+               {"condition", "broadcasts with both, in U8"}},
+    .outputs = {{"output", "the inputs' broadcast shape"}},
 });
 
 }  // namespace

@@ -107,8 +107,16 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     }));
 }
 
-const bool registered = register_specification(
-    {"ElementwiseUnary", types, {operation_attribute(functions)}, shapes, fills, evaluate});
+const bool registered = register_specification({
+    .name = "ElementwiseUnary",
+    .types = types,
+    .attributes = {operation_attribute(functions)},
+    .shapes = shapes,
+    .fills = fills,
+    .evaluate = evaluate,
+    .inputs = {{"input", "any shape"}},
+    .outputs = {{"output", "as input"}},
+});
 
 }  // namespace
 }  // namespace assay::reference

@@ -32,7 +32,9 @@ Expected evaluate(const Evaluation& given) {
     });
 }
 
-const bool registered = register_movement("Concatenate", {Parameter::integer("axis", 0)}, shape, evaluate);
+const bool registered =
+    register_movement("Concatenate", {Parameter::integer("axis", 0)}, shape, evaluate,
+                      "the inputs joined along axis", {"input", "one shape, but for axis", Role::numbered});
 
 }  // namespace
 }  // namespace assay::reference

@@ -40,6 +40,8 @@ const bool registered = register_specification({
     .shapes = shapes,
     .fills = movement_fills,
     .evaluate = evaluate,
+    .inputs = {{"input", "[C * H * W, N]"}},
+    .outputs = {{"output", "as input"}},
 });
 
 }  // namespace

@@ -75,8 +75,11 @@ std::vector<Parameter> attributes() {
     return {Parameter::size("block"), Parameter::word("mode", {"DCR", "CRD"}), layout_attribute()};
 }
 
-const bool registered = register_movement("DepthToSpace", attributes(), wide_shape, to_space) &&
-                        register_movement("SpaceToDepth", attributes(), deep_shape, to_depth);
+const bool registered =
+    register_movement("DepthToSpace", attributes(), wide_shape, to_space,
+                      "as input, with C / block^2, H * block and W * block", {"input", image_shape}) &&
+    register_movement("SpaceToDepth", attributes(), deep_shape, to_depth,
+                      "as input, with C * block^2, H / block and W / block", {"input", image_shape});
 
 }  // namespace
 }  // namespace assay::reference

@@ -44,6 +44,8 @@ const bool registered = register_specification({
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,
+    .inputs = {{"input", "any shape"}, {"indices", "any shape, in S32"}},
+    .outputs = {{"output", "as input, with the shape of indices in place of axis"}},
 });
 
 }  // namespace

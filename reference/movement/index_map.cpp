@@ -23,7 +23,7 @@ void require_same_elements(const Call& call, std::string_view other_role) {
 }
 
 bool register_movement(std::string name, std::vector<Parameter> attributes, Shape (*shape)(const Call&),
-                       Expected (*evaluate)(const Evaluation&)) {
+                       Expected (*evaluate)(const Evaluation&), std::string output_shape, Role input) {
     return register_specification({
         .name = std::move(name),
         .types = movement_types(),
@@ -35,6 +35,8 @@ bool register_movement(std::string name, std::vector<Parameter> attributes, Shap
             },
         .fills = movement_fills,
         .evaluate = [evaluate](const Evaluation& given) { return outputs(evaluate(given)); },
+        .inputs = {std::move(input)},
+        .outputs = {{"output", std::move(output_shape)}},
     });
 }
 

@@ -16,7 +16,8 @@ void require_same_elements(const Call& call, std::string_view other_role = "");
 /// Registers an operator with one output of the shape that `shape` gives. The rules for types and for the
 /// output's limits are added to those that it checks.
 bool register_movement(std::string name, std::vector<Parameter> attributes, Shape (*shape)(const Call&),
-                       Expected (*evaluate)(const Evaluation&));
+                       Expected (*evaluate)(const Evaluation&), std::string output_shape,
+                       Role input = {"input", "any shape"});
 
 /// Throws Refusal if no tensor can have this shape.
 Shape within_limits(Shape shape);

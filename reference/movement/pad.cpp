@@ -72,7 +72,7 @@ const bool registered = register_movement(
      Parameter::real("value", 0.0F).only_where([](const Call& call) {
          return call.word("mode") == "constant";
      })},
-    shape, evaluate);
+    shape, evaluate, "as input, with pads added");
 
 }  // namespace
 }  // namespace assay::reference

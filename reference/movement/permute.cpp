@@ -35,7 +35,8 @@ Expected evaluate(const Evaluation& given) {
     });
 }
 
-const bool registered = register_movement("Permute", {Parameter::integers("perm", Shape{})}, shape, evaluate);
+const bool registered = register_movement("Permute", {Parameter::integers("perm", Shape{})}, shape, evaluate,
+                                          "the sizes of input in the order of perm");
 
 }  // namespace
 }  // namespace assay::reference

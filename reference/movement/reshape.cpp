@@ -30,7 +30,8 @@ Expected evaluate(const Evaluation& given) {
     return gathered(given["input"], given.call["output"], std::identity());
 }
 
-const bool registered = register_movement("Reshape", {Parameter::integers("shape")}, shape, evaluate);
+const bool registered = register_movement("Reshape", {Parameter::integers("shape")}, shape, evaluate,
+                                          "as the attribute shape says");
 
 }  // namespace
 }  // namespace assay::reference

@@ -68,7 +68,7 @@ const bool registered =
     register_movement("StridedSlice",
                       {Parameter::integers("starts"), Parameter::integers("ends"),
                        Parameter::integers("axes", Shape{}), Parameter::integers("steps", Shape{})},
-                      shape, evaluate);
+                      shape, evaluate, "the sizes of the slice");
 
 }  // namespace
 }  // namespace assay::reference

@@ -24,7 +24,8 @@ Expected evaluate(const Evaluation& given) {
     });
 }
 
-const bool registered = register_movement("Tile", {Parameter::integers("repeats")}, shape, evaluate);
+const bool registered = register_movement("Tile", {Parameter::integers("repeats")}, shape, evaluate,
+                                          "the sizes of input times repeats");
 
 }  // namespace
 }  // namespace assay::reference

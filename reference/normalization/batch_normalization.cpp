@@ -78,6 +78,12 @@ const bool registered = register_specification({
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,
+    .inputs = {{"input", image_shape},
+               {"mean", "[C]"},
+               {"variance", "[C]"},
+               {"gamma", "[C]", Role::optional},
+               {"beta", "[C]", Role::optional}},
+    .outputs = {{"output", "as input"}},
 });
 
 }  // namespace

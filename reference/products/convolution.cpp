@@ -164,7 +164,8 @@ int64_t multiply_adds(const Call& call) {
     return count;
 }
 
-bool register_convolution(const std::string& name, const std::vector<Parameter>& own_attributes) {
+bool register_convolution(const std::string& name, const std::string& weights_shape,
+                          const std::vector<Parameter>& own_attributes) {
     std::vector<Parameter> attributes{layout_attribute(), Parameter::integers("strides", Shape{1, 1}),
                                       Parameter::integers("dilations", Shape{1, 1}),
                                       Parameter::integers("pads", Shape{0, 0, 0, 0})};
@@ -177,13 +178,16 @@ bool register_convolution(const std::string& name, const std::vector<Parameter>&
         .fills = convolution_fills,
         .evaluate = evaluate,
         .multiply_adds = multiply_adds,
+        .inputs = {{"input", image_shape}, {"weights", weights_shape}, {"bias", "[F]", Role::optional}},
+        .outputs = {{"output", "[N, F, OH, OW] or [N, OH, OW, F]"}},
     });
 }
 
 const bool registered =
-    register_convolution("ConvolutionLayer", {Parameter::size("groups", 1)}) &&
-    register_convolution("DepthwiseConvolutionLayer", {}) &&
-    register_convolution("DeconvolutionLayer",
+    register_convolution("ConvolutionLayer", "[F, C / groups, KH, KW] or [F, KH, KW, C / groups]",
+                         {Parameter::size("groups", 1)}) &&
+    register_convolution("DepthwiseConvolutionLayer", "[F, 1, KH, KW] or [1, KH, KW, F]", {}) &&
+    register_convolution("DeconvolutionLayer", "[C, F / groups, KH, KW] or [C, KH, KW, F / groups]",
                          {Parameter::size("groups", 1), Parameter::integers("output_padding", Shape{0, 0})});
 
 }  // namespace

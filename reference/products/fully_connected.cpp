@@ -68,6 +68,10 @@ const bool registered = register_specification({
     .fills = fills,
     .evaluate = evaluate,
     .multiply_adds = [](const Call& call) { return call["output"].count() * DenseLayer(call).k; },
+    .inputs = {{"input", "[K], [M, K], or [..., C, H, W] with K = C * H * W"},
+               {"weights", "[N, K], or [K, N] if transpose_weights is false"},
+               {"bias", "[N]", Role::optional}},
+    .outputs = {{"output", "[..., N]"}},
 });
 
 }  // namespace

@@ -179,36 +179,45 @@ std::vector<Expected> evaluate_lowp(const Evaluation& given) {
     }));
 }
 
-const bool registered = register_specification({
-                            .name = "GEMM",
-                            .types = float_types,
-                            .attributes = {Parameter::flag("transpose1"), Parameter::flag("transpose2"),
-                                           Parameter::real("alpha", 1),
-                                           Parameter::real("beta", 1).only_where(
-                                               [](const Call& call) { return call.has("bias"); })},
-                            .shapes = gemm_shapes,
-                            .fills = fills,
-                            .evaluate = evaluate_gemm,
-                            .multiply_adds = multiply_adds,
-                        }) &&
-                        register_specification({
-                            .name = "MatMul",
-                            .types = matmul_types,
-                            .attributes = {Parameter::flag("transpose1"), Parameter::flag("transpose2")},
-                            .shapes = matmul_shapes,
-                            .fills = fills,
-                            .evaluate = evaluate_matmul,
-                            .multiply_adds = multiply_adds,
-                        }) &&
-                        register_specification({
-                            .name = "GEMMLowp",
-                            .types = quantized_types,
-                            .attributes = with_activation(),
-                            .shapes = lowp_shapes,
-                            .fills = fills,
-                            .evaluate = evaluate_lowp,
-                            .multiply_adds = multiply_adds,
-                        });
+const bool registered =
+    register_specification({
+        .name = "GEMM",
+        .types = float_types,
+        .attributes = {Parameter::flag("transpose1"), Parameter::flag("transpose2"),
+                       Parameter::real("alpha", 1),
+                       Parameter::real("beta", 1).only_where(
+                           [](const Call& call) { return call.has("bias"); })},
+        .shapes = gemm_shapes,
+        .fills = fills,
+        .evaluate = evaluate_gemm,
+        .multiply_adds = multiply_adds,
+        .inputs = {{"input1", "[M, K]"},
+                   {"input2", "[K, N]"},
+                   {"bias", "broadcasts to [M, N]", Role::optional}},
+        .outputs = {{"output", "[M, N]"}},
+    }) &&
+    register_specification({
+        .name = "MatMul",
+        .types = matmul_types,
+        .attributes = {Parameter::flag("transpose1"), Parameter::flag("transpose2")},
+        .shapes = matmul_shapes,
+        .fills = fills,
+        .evaluate = evaluate_matmul,
+        .multiply_adds = multiply_adds,
+        .inputs = {{"input1", "[..., M, K]"}, {"input2", "[..., K, N]"}},
+        .outputs = {{"output", "[..., M, N]"}},
+    }) &&
+    register_specification({
+        .name = "GEMMLowp",
+        .types = quantized_types,
+        .attributes = with_activation(),
+        .shapes = lowp_shapes,
+        .fills = fills,
+        .evaluate = evaluate_lowp,
+        .multiply_adds = multiply_adds,
+        .inputs = {{"input1", "[M, K]"}, {"input2", "[K, N]"}, {"bias", "[N], in S32", Role::optional}},
+        .outputs = {{"output", "[M, N]"}},
+    });
 
 }  // namespace
 }  // namespace assay::reference

@@ -74,6 +74,8 @@ const bool registered = register_specification({
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,
+    .inputs = {{"input", "any shape"}},
+    .outputs = {{"output", "as input, with 1 for axis or without it, in S32"}},
 });
 
 }  // namespace

@@ -78,6 +78,8 @@ const bool registered = register_specification({
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,
+    .inputs = {{"input", image_shape}},
+    .outputs = {{"output", "as input"}},
 });
 
 }  // namespace

@@ -113,6 +113,8 @@ const bool registered = register_specification({
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,
+    .inputs = {{"input", "any shape"}},
+    .outputs = {{"output", "as input, with 1 for each of axes or without them"}},
 });
 
 }  // namespace

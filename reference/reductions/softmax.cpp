@@ -92,11 +92,21 @@ std::vector<Expected> evaluate(const Evaluation& given) {
         }));
 }
 
-const std::vector<Parameter> attributes{Parameter::integer("axis", -1), Parameter::real("beta", 1.0F)};
+template <bool IsLog>
+bool register_softmax(std::string name) {
+    return register_specification({
+        .name = std::move(name),
+        .types = types,
+        .attributes = {Parameter::integer("axis", -1), Parameter::real("beta", 1.0F)},
+        .shapes = shapes,
+        .fills = fills,
+        .evaluate = evaluate<IsLog>,
+        .inputs = {{"input", "any shape"}},
+        .outputs = {{"output", "as input"}},
+    });
+}
 
-const bool registered =
-    register_specification({"SoftmaxLayer", types, attributes, shapes, fills, evaluate<false>}) &&
-    register_specification({"LogSoftmaxLayer", types, attributes, shapes, fills, evaluate<true>});
+const bool registered = register_softmax<false>("SoftmaxLayer") && register_softmax<true>("LogSoftmaxLayer");
 
 }  // namespace
 }  // namespace assay::reference

@@ -136,7 +136,9 @@ std::vector<Expected> evaluate_rms(const Evaluation& given, const Geometry& geom
 }
 
 bool add(std::string name, Parameter placing, Geometry (*geometry)(const Call&),
-         std::vector<Expected> (*evaluate)(const Evaluation&, const Geometry&)) {
+         std::vector<Expected> (*evaluate)(const Evaluation&, const Geometry&), std::vector<Role> inputs,
+         std::vector<Role> statistics = {}) {
+    statistics.insert(statistics.begin(), {"output", "as input"});
     return register_specification({
         .name = std::move(name),
         .types = types,
@@ -145,12 +147,24 @@ bool add(std::string name, Parameter placing, Geometry (*geometry)(const Call&),
         .fills = [=](const Call& call,
                      const Profile& profile) { return fills(call, profile, geometry(call)); },
         .evaluate = [=](const Evaluation& given) { return evaluate(given, geometry(given.call)); },
+        .inputs = std::move(inputs),
+        .outputs = std::move(statistics),
     });
 }
 
-const bool registered = add("LayerNorm", Parameter::integer("axis", -1), of_layer, evaluate_centred) &&
-                        add("RMSNorm", Parameter::integer("axis", -1), of_layer, evaluate_rms) &&
-                        add("InstanceNormalizationLayer", layout_attribute(), of_instance, evaluate_centred);
+const bool registered =
+    add("LayerNorm", Parameter::integer("axis", -1), of_layer, evaluate_centred,
+        {{"input", "any shape"},
+         {"gamma", "the sizes of input from axis on", Role::optional},
+         {"beta", "the sizes of input from axis on", Role::optional}},
+        {{"mean", "as input, with 1 from axis on", Role::optional},
+         {"inv_std", "as input, with 1 from axis on", Role::optional}}) &&
+    add("RMSNorm", Parameter::integer("axis", -1), of_layer, evaluate_rms,
+        {{"input", "any shape"}, {"gamma", "the sizes of input from axis on", Role::optional}}) &&
+    add("InstanceNormalizationLayer", layout_attribute(), of_instance, evaluate_centred,
+        {{"input", "[N, C, ...] or [N, ..., C]"},
+         {"gamma", "[C]", Role::optional},
+         {"beta", "[C]", Role::optional}});
 
 }  // namespace
 }  // namespace assay::reference

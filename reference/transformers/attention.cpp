@@ -177,6 +177,11 @@ const bool registered = register_specification({
     .fills = fills,
     .evaluate = evaluate,
     .multiply_adds = multiply_adds,
+    .inputs = {{"query", "[B, H, L, D]"},
+               {"key", "[B, KH, S, D]"},
+               {"value", "[B, KH, S, V]"},
+               {"mask", "broadcasts to [B, H, L, S]", Role::optional}},
+    .outputs = {{"output", "[B, H, L, V]"}},
 });
 
 }  // namespace

@@ -67,6 +67,8 @@ const bool registered = register_specification({
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,
+    .inputs = {{"input", "[B, H, L, D]"}, {"cos", "[L, P] or [B, L, P], with 2 * P <= D"}, {"sin", "as cos"}},
+    .outputs = {{"output", "as input"}},
 });
 
 }  // namespace

@@ -131,6 +131,8 @@ const bool registered = register_specification({
     .shapes = shapes,
     .fills = image_fills,
     .evaluate = evaluate,
+    .inputs = {{"input", image_shape}},
+    .outputs = {{"output", "[N, C, OH, OW] or [N, OH, OW, C]"}},
 });
 
 }  // namespace

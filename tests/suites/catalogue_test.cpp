@@ -30,6 +30,49 @@ TEST(Catalogue, EveryNameIsSafeToPasteAndLeadsBackToItsCase) {
     });
 }
 
+/// The names that `declared` gives to a call which has the tensors `present`.
+std::vector<std::string> expected_roles(const std::vector<Role>& declared,
+                                        const std::vector<std::string>& present) {
+    const auto has = [&](const std::string& name) { return std::ranges::count(present, name) > 0; };
+    std::vector<std::string> names;
+    for (const Role& role : declared) {
+        if (role.presence == Role::numbered) {
+            for (int number = 1; number == 1 || has(role.name + std::to_string(number)); ++number) {
+                names.push_back(role.name + std::to_string(number));
+            }
+        } else if (role.presence == Role::required || has(role.name)) {
+            names.push_back(role.name);
+        }
+    }
+    return names;
+}
+
+TEST(Catalogue, EveryCallHasItsOperatorsDeclaredRolesInOrderAndEveryRoleIsUsed) {
+    std::set<std::string> used;
+    for_each_case(Mode::both, [&](const Case& listed) {
+        const Call call = check_call(listed);
+        const auto check = [&](std::span<const Operand> operands, const std::vector<Role>& declared) {
+            std::vector<std::string> present;
+            for (const Operand& operand : operands) {
+                present.push_back(operand.role);
+                used.insert(call.op + " " + operand.role);
+            }
+            EXPECT_EQ(present, expected_roles(declared, present)) << listed.name();
+        };
+        check(call.inputs(), listed.specification().inputs);
+        check(call.outputs(), listed.specification().outputs);
+    });
+    for (const Specification* specification : all_specifications()) {
+        for (const std::vector<Role>* roles : {&specification->inputs, &specification->outputs}) {
+            for (const Role& role : *roles) {
+                const std::string name = specification->name + " " + role.name;
+                EXPECT_TRUE(used.contains(role.presence == Role::numbered ? name + "2" : name)) << name;
+                EXPECT_NE(role.shape, "") << name;
+            }
+        }
+    }
+}
+
 TEST(Catalogue, PrecommitRunsEveryTypeInEveryLayout) {
     std::set<std::string> covered;
     for_each_case(Mode::precommit, [&](const Case& listed) {
