@@ -41,6 +41,12 @@ Suite Suite::nested(const std::string& name) const {
     return inner;
 }
 
+Suite Suite::with_rows(Dataset (*change)(const Dataset&)) const {
+    Suite changed = *this;
+    changed.change_rows_ = change;
+    return changed;
+}
+
 Test& Suite::check(const std::string& name, Mode mode, const Dataset& rows) {
     return add(name, Test::Kind::run, mode, rows);
 }
@@ -83,6 +89,9 @@ Test& Suite::add(const std::string& name, Test::Kind kind, Mode mode, const Data
     if (test->has_operator() && !fixture_->build) {
         throw std::logic_error("the data suite " + fixture_->op + " has no operator, so " + name +
                                " needs a body");
+    }
+    if (change_rows_ != nullptr) {
+        test->rows = change_rows_(rows);
     }
     tests_->push_back(test);
     return *test;

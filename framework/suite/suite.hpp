@@ -111,6 +111,8 @@ public:
 
     /// A suite inside this one, whose name comes before those of its tests.
     Suite nested(const std::string& name) const;
+    /// Internal. The same suite, in which each test gets change(rows) for its rows.
+    Suite with_rows(Dataset (*change)(const Dataset&)) const;
 
     /// Each adds a test of one kind, and returns it so that its other fields can be set.
     Test& check(const std::string& name, Mode mode, const Dataset& rows);
@@ -129,6 +131,7 @@ private:
     std::shared_ptr<const Fixture> fixture_;
     std::vector<TestPtr>* tests_;
     std::string prefix_;
+    Dataset (*change_rows_)(const Dataset&) = nullptr;
 };
 
 /// For `const bool registered = register_suite({...}, define);` at namespace scope. `define` is called when
