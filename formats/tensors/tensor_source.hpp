@@ -1,10 +1,11 @@
 // A tensor as a command line names it: a file, and then settings for what the file does not say.
+// docs/tensor-files.md describes them.
 //
 //     x.npy
-//     model.safetensors:name=layers.0.weight
-//     dump.bin:type=BF16:shape=2x3
-//     q.npz:name=input:scale=0.5:zero=128
-//     weights.npy:scale=0.5,0.25:axis=0
+//     model.safetensors,name=layers.0.weight
+//     dump.bin,type=BF16,shape=2x3
+//     q.npz,name=input,scale=0.5,zero=128
+//     weights.npy,scale=0.5,0.25,axis=0
 #pragma once
 
 #include <string>
