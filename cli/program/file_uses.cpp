@@ -26,12 +26,12 @@ bool is_standard_output(const std::string& path) {
 FileUses::FileUses(Options& options) {
     for (Option& option : options.all()) {
         if (!option.file_use.empty()) {
-            option.take = [this, name = option.name, purpose = option.file_use,
-                           take = std::move(option.take)](const std::string& path) {
-                const bool is_output = purpose != input_use && is_standard_output(path);
-                take(is_output ? take_standard_output() : path);
-                if (!path.empty()) {
-                    uses_.push_back({name, path, purpose, is_output});
+            option.take = [this, name = option.name, purpose = option.file_use, path_in = option.path_in,
+                           take = std::move(option.take)](const std::string& value) {
+                const bool is_output = purpose != input_use && is_standard_output(value);
+                take(is_output ? take_standard_output() : value);
+                if (!value.empty()) {
+                    uses_.push_back({name, path_in != nullptr ? path_in(value) : value, purpose, is_output});
                 }
             };
         }

@@ -28,6 +28,8 @@ struct Option {
     Take take;
     /// What the value is, if it names a file. Options may name the same file only if they agree in this.
     std::string file_use;
+    /// Finds the file's path in the value. Null if the value is just that.
+    std::string (*path_in)(const std::string& value) = nullptr;
 };
 
 /// Whatever the options refer to must outlive the parsing.
@@ -53,8 +55,11 @@ public:
     void positionals(std::string name, std::string help, Take take);
 
     /// Says that the option declared last names a file which the command reads, so that no output replaces
-    /// it.
-    void reads() { options_.back().file_use = input_use; }
+    /// it. A value that holds more than the path needs `path_in`.
+    void reads(std::string (*path_in)(const std::string& value) = nullptr) {
+        options_.back().file_use = input_use;
+        options_.back().path_in = path_in;
+    }
     /// Says that it names a file which the command writes. `what` is for messages: "the JSON report".
     void writes(std::string what) { options_.back().file_use = std::move(what); }
 

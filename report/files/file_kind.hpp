@@ -29,6 +29,8 @@ inline constexpr FileKind audit_json{"a JSON report of an audit",
 inline constexpr FileKind bench_json{"a JSON report of times", R"re(\A\s*\{\s*"(context|benchmarks)"\s*:)re"};
 inline constexpr FileKind compare_json{"a JSON report of a comparison",
                                        R"re(\A\s*\{(?s:.*?)"same_shape"\s*:)re"};
+inline constexpr FileKind judge_json{"a JSON report of a judgement",
+                                     R"re(\A\s*\{(?s:.*?)"legal_under"\s*:)re"};
 inline constexpr FileKind diff_json{"a JSON report of a diff", R"re(\A\s*\{(?s:.*?)"changes"\s*:)re"};
 inline constexpr FileKind program{"a stand-alone C program", R"re(\A// )re"};
 /// It is read before it is written, which refuses anything else.
