@@ -102,7 +102,7 @@ std::string miss_text(const Miss& miss, const Tensor& actual, const Criterion& c
 
 std::string number_text(double value, DataType type) {
     if (is_float(type)) {
-        return fmt::format("{:.{}g}", value, type == f32 ? 9 : 6);
+        return fmt::format("{:.{}g}", value, is_narrow(type) ? 6 : 9);
     }
     // Adding 0 turns the -0 of a rounded-up fraction into 0.
     return fmt::format("{:.{}f}", value + 0.0, value == std::floor(value) ? 0 : 2);

@@ -80,9 +80,11 @@ Tensor poison_for(const Criterion& criterion) {
     const DataType type = criterion.output().type;
     const bool is_nan = is_float(type) && !criterion.bits();
     Tensor poison = is_nan ? Tensor(criterion.output()) : criterion.nearest();
-    const uint64_t flipped = !is_nan       ? 0x5a5a5a5a5a5a5a5a
-                             : type == f32 ? 0x7fdead017fdead01
-                                           : 0x7ead7ead7ead7ead;
+    // In a NaN, these bits are a payload that no arithmetic gives.
+    uint64_t flipped = is_nan ? 0x2d2d2d2d2d2d2d2d : 0x5a5a5a5a5a5a5a5a;
+    for (int shift = 0; is_nan && shift < 64; shift += info(type).bits) {
+        flipped |= info(type).encode(not_a_number) << shift;
+    }
     std::span<uint8_t> rest = poison.bytes();
     for (uint64_t word = 0; rest.size() >= sizeof word; rest = rest.subspan(sizeof word)) {
         std::memcpy(&word, rest.data(), sizeof word);

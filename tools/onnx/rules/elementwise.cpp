@@ -223,7 +223,7 @@ void dequantize(Lowering& node) {
         return;
     }
     // A bias. F16 could not hold its integers.
-    require(scale.desc.type == f32, "int32 needs a scale of float32");
+    require(is_float(scale.desc.type) && !is_narrow(scale.desc.type), "int32 needs a scale of float32");
     require(!node.has_input(2) || std::ranges::count(node.values(2), 0) == node.input(2).desc.count(),
             "the zero point of int32 must be 0");
     node.give(arithmetic("PixelWiseMultiplication")(

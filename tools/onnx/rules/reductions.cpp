@@ -50,7 +50,7 @@ void layer_normalization(Lowering& node) {
     graph::Node made = over_last_axes(node, "LayerNorm", {"gamma", "beta"});
     std::vector<size_t> positions{0};
     for (const size_t index : {1, 2}) {
-        if (node.wants_output(index) && node.input(0).desc.type == f32) {
+        if (node.wants_output(index) && !is_narrow(node.input(0).desc.type)) {
             made.outputs.push_back({index == 1 ? "mean" : "inv_std"});
             positions.push_back(index);
         }
