@@ -1,5 +1,6 @@
 #include "assay/backends/cl/operation.hpp"
 #include "assay/backends/cl/script.hpp"
+#include "assay/backends/common/floats.hpp"
 
 namespace assay::backends::cl {
 namespace {
@@ -49,7 +50,7 @@ private:
 }  // namespace assay::backends::cl
 
 const assay_backend* assay_plugin() {
-    return assay::plugin::backend_of<assay::backends::cl::Device>("CL");
+    return assay::plugin::backend_of<assay::backends::cl::Device>("CL", assay::backends::known_words);
 }
 
 const assay_scripts* assay_plugin_scripts() {

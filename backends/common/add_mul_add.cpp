@@ -11,7 +11,7 @@ AddMulAdd AddMulAdd::read(const Call& call) {
                          call.optional_tensor("sum"),
                          output,
                          Activation::read_fused(call, output)};
-    require_type(plan.input1, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
+    require_float_or(plan.input1, {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
     for (const Tensor& tensor : call.tensors()) {
         require_same_type(tensor, plan.input1);
     }

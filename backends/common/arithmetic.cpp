@@ -31,8 +31,7 @@ void expect_broadcast(const Call& call, const Tensor& input1, const Tensor& inpu
 Arithmetic Arithmetic::read(const Call& call) {
     const Arithmetic plan{call.tensor("input1"), call.tensor("input2"), call.tensor("output"),
                           choose<Overflow>(call, "overflow", {"saturate", "wrap"})};
-    require_type(plan.input1,
-                 {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED, ASSAY_U8, ASSAY_S16, ASSAY_S32});
+    require_float_or(plan.input1, {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED, ASSAY_U8, ASSAY_S16, ASSAY_S32});
     require_same_type(plan.input2, plan.input1);
     require_same_type(plan.output, plan.input1);
     require(!plan.input1.is_quantized() || plan.overflow == saturate, "a quantized result cannot wrap");

@@ -8,7 +8,7 @@ Attention Attention::read(const Call& call) {
     Attention plan{call.tensor("query"),         call.tensor("key"),    call.tensor("value"),
                    call.optional_tensor("mask"), call.tensor("output"), call.real("scale")};
     const Tensor& query = plan.query;
-    require_type(query, {ASSAY_F32, ASSAY_F16});
+    require_float(query);
     require_same_type(plan.output, query);
     for (const Tensor& input : {query, plan.key, plan.value}) {
         require_same_type(input, query);

@@ -14,7 +14,7 @@ BatchNormalization BatchNormalization::read(const Call& call) {
                                   Activation::read(call),
                                   call.real("epsilon"),
                                   read_layout(call) == Layout::nchw ? 1 : 3};
-    require_type(plan.input, {ASSAY_F32, ASSAY_F16});
+    require_float(plan.input);
     require_same_type(plan.output, plan.input);
     require(plan.input.rank() == 4, "input must have rank 4");
     require(plan.epsilon >= 0, "epsilon must not be negative");

@@ -8,7 +8,7 @@ ConvertFullyConnectedWeights ConvertFullyConnectedWeights::read(const Call& call
     ConvertFullyConnectedWeights plan{call.tensor("input"), call.tensor("output")};
     const Layout layout = read_layout(call, "trained_layout");
     const Dims trained = call.integers("trained_shape");
-    require_type(plan.input, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
+    require_float_or(plan.input, {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
     require_same_type(plan.output, plan.input);
     require(plan.input.rank() == 2, "input must be a matrix");
     require(trained.size() == 3, "trained_shape must be [C, H, W]");

@@ -72,7 +72,7 @@ Convolution read_convolution(const Call& call, Kind kind) {
     const bool channels_first = read_layout(call) == Layout::nchw;
     const Axes axes = channels_first ? Axes{1, 2} : Axes{3, 1};
     require(input.rank() == 4 && plan.weights.rank() == 4, "input and weights must have four axes");
-    require_type(input, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
+    require_float_or(input, {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
     require_same_type(output, input);
 
     plan.images = input.size(0);

@@ -15,7 +15,7 @@ FullyConnected FullyConnected::read(const Call& call) {
 
     require(input.rank() >= 1, "input must not be a scalar");
     require(plan.weights.rank() == 2, "weights must be a matrix");
-    require_type(input, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
+    require_float_or(input, {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
     require_same_type(output, input);
     require_weights(plan.weights, input, plan.weights_n_axis);
 

@@ -7,7 +7,7 @@ namespace assay::backends {
 namespace {
 
 void require_comparable(const Tensor& input1, const Tensor& input2) {
-    require_type(input1, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED, ASSAY_U8, ASSAY_S32});
+    require_float_or(input1, {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED, ASSAY_U8, ASSAY_S32});
     require_same_type(input2, input1);
 }
 
@@ -32,7 +32,7 @@ ElementwiseUnary ElementwiseUnary::read(const Call& call) {
                                 choose<Operation>(call, "operation",
                                                   {"exp", "log", "rsqrt", "reciprocal", "neg", "sin", "erf",
                                                    "round", "floor", "ceil"})};
-    require_type(plan.input, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
+    require_float_or(plan.input, {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
     require_same_type(plan.output, plan.input);
     plan.output.expect_shape(plan.input.shape());
     return plan;
@@ -72,7 +72,7 @@ Cast Cast::read(const Call& call) {
     Cast plan{call.tensor("input"), call.tensor("output")};
     const auto overflow = choose<Arithmetic::Overflow>(call, "overflow", {"saturate", "wrap"});
     for (const Tensor& tensor : {plan.input, plan.output}) {
-        require_type(tensor, {ASSAY_F32, ASSAY_F16, ASSAY_U8, ASSAY_S8, ASSAY_S16, ASSAY_S32});
+        require_float_or(tensor, {ASSAY_U8, ASSAY_S8, ASSAY_S16, ASSAY_S32});
     }
     plan.wraps = overflow == Arithmetic::wrap && holds_integers(plan.input) && holds_integers(plan.output);
     plan.output.expect_shape(plan.input.shape());

@@ -70,13 +70,13 @@ void require_single_matrices(const Call& call) {
 }  // namespace
 
 MatMul MatMul::read(const Call& call) {
-    require_type(call.tensor("input1"), {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
+    require_float_or(call.tensor("input1"), {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
     require(!call.optional_tensor("bias"), "MatMul takes no bias");
     return {read_of_one_type(call)};
 }
 
 Gemm Gemm::read(const Call& call) {
-    require_type(call.tensor("input1"), {ASSAY_F32, ASSAY_F16});
+    require_float(call.tensor("input1"));
     require_single_matrices(call);
     Gemm plan{read_of_one_type(call), call.real("alpha"), call.real("beta")};
     const Dims shape = plan.output.tensor.shape();

@@ -90,7 +90,7 @@ Movement between_depth_and_space(const Call& call, bool to_space) {
 }  // namespace
 
 void require_same_elements(const Tensor& tensor, const Tensor& like) {
-    require_type(like, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED, ASSAY_U8, ASSAY_S32});
+    require_float_or(like, {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED, ASSAY_U8, ASSAY_S32});
     require_same_type(tensor, like);
     require(std::ranges::equal(tensor.scales(), like.scales()) && tensor.zero_point() == like.zero_point(),
             tensor.role() + " must have the quantization of " + like.role());

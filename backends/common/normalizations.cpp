@@ -9,9 +9,9 @@ namespace {
 Tensor checked_input(const Call& call, bool may_be_quantized) {
     const Tensor input = call.tensor("input");
     if (!may_be_quantized) {
-        require_type(input, {ASSAY_F32, ASSAY_F16});
+        require_float(input);
     }
-    require_type(input, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
+    require_float_or(input, {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
     for (const Tensor& tensor : call.tensors()) {
         require_same_type(tensor, input);
     }

@@ -1,6 +1,6 @@
-#include <bit>
 #include <cmath>
 
+#include "assay/backends/common/floats.hpp"
 #include "assay/backends/common/movement.hpp"
 
 namespace assay::backends {
@@ -8,19 +8,9 @@ namespace {
 
 enum class Mode { constant, edge, reflect, symmetric };
 
-/// Rounds a finite float to nearest even.
-uint32_t half_bits(float value) {
-    const float size = std::min(std::abs(value), 65536.0F);
-    const int exponent = std::ilogb(std::max(size, 0x1p-14F));
-    // The leading bit of the significand adds 1 to the exponent's field, and so does a carry.
-    const auto significand = static_cast<uint32_t>(std::nearbyint(std::ldexp(size, 10 - exponent)));
-    return (std::signbit(value) ? 0x8000U : 0U) |
-           ((static_cast<uint32_t>(exponent + 14) << 10) + significand);
-}
-
 uint32_t stored_bits(float value, const Tensor& like) {
-    if (like.is_float()) {
-        return like.type() == ASSAY_F32 ? std::bit_cast<uint32_t>(value) : half_bits(value);
+    if (const FloatType* type = find_float(like.type())) {
+        return type->bits_of(value);
     }
     const double steps = std::nearbyint(like.is_quantized() ? value / like.scale() : value);
     const double lowest = like.type() == ASSAY_S32              ? INT32_MIN

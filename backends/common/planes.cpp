@@ -4,7 +4,7 @@ namespace assay::backends {
 
 Planes Planes::read(const Call& call) {
     const Planes planes{call.tensor("input"), call.tensor("output"), read_layout(call)};
-    require_type(planes.input, {ASSAY_F32, ASSAY_F16, ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
+    require_float_or(planes.input, {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED});
     require_same_type(planes.output, planes.input);
     require(planes.input.rank() == 4, "input must have rank 4");
     require(std::max(planes.side(0), planes.side(1)) <= longest_side, "input has too many rows or columns");

@@ -6,7 +6,7 @@ namespace assay::backends {
 namespace {
 
 void check_pair(const Tensor& real, const Tensor& quantized) {
-    require_type(real, {ASSAY_F32, ASSAY_F16});
+    require_float(real);
     require_type(quantized, {ASSAY_QASYMM8, ASSAY_QASYMM8_SIGNED, ASSAY_QSYMM8_PER_CHANNEL});
     require_scale_per_channel(quantized);
 }

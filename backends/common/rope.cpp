@@ -15,7 +15,7 @@ Dims Rope::table_strides(const Tensor& table) {
 Rope Rope::read(const Call& call) {
     Rope plan{call.tensor("input"), call.tensor("cos"), call.tensor("sin"), call.tensor("output")};
     const Tensor& input = plan.input;
-    require_type(input, {ASSAY_F32, ASSAY_F16});
+    require_float(input);
     for (const Tensor& other : {plan.cos, plan.sin, plan.output}) {
         require_same_type(other, input);
     }

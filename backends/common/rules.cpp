@@ -1,10 +1,22 @@
 #include "assay/backends/common/rules.hpp"
 
+#include "assay/backends/common/floats.hpp"
+
 namespace assay::backends {
 
 void require_type(const Tensor& tensor, std::initializer_list<assay_type> allowed) {
     require(std::find(allowed.begin(), allowed.end(), tensor.type()) != allowed.end(),
             tensor.role() + " has a type that this operator does not take");
+}
+
+void require_float(const Tensor& tensor) {
+    require_float_or(tensor, {});
+}
+
+void require_float_or(const Tensor& tensor, std::initializer_list<assay_type> others) {
+    if (find_float(tensor.type()) == nullptr) {
+        require_type(tensor, others);
+    }
 }
 
 void require_same_type(const Tensor& tensor, const Tensor& like) {

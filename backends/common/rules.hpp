@@ -14,6 +14,8 @@ using plugin::require;
 using plugin::Tensor;
 
 void require_type(const Tensor& tensor, std::initializer_list<assay_type> allowed);
+void require_float(const Tensor& tensor);
+void require_float_or(const Tensor& tensor, std::initializer_list<assay_type> others);
 void require_same_type(const Tensor& tensor, const Tensor& like);
 void require_shape(const Tensor& tensor, const Dims& shape);
 /// Holds for a tensor that is not quantized per channel, too.

@@ -1,3 +1,4 @@
+#include "assay/backends/common/floats.hpp"
 #include "assay/backends/gles/session.hpp"
 
 namespace assay::backends::gles {
@@ -32,7 +33,7 @@ private:
 }  // namespace assay::backends::gles
 
 const assay_backend* assay_plugin() {
-    return assay::plugin::backend_of<assay::backends::gles::Device>("GLES");
+    return assay::plugin::backend_of<assay::backends::gles::Device>("GLES", assay::backends::known_words);
 }
 
 const assay_scripts* assay_plugin_scripts() {

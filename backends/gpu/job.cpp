@@ -1,5 +1,7 @@
 #include "assay/backends/gpu/job.hpp"
 
+#include "assay/backends/common/floats.hpp"
+
 namespace assay::backends::gpu {
 namespace {
 
@@ -43,8 +45,9 @@ View Job::zero(assay_type type) {
 }
 
 View Job::one(assay_type float_type) {
-    const uint16_t half = 0x3c00;
-    return float_type == ASSAY_F16 ? filled(ASSAY_F16, 1, &half) : constant(std::array{1.0F});
+    // The element is the low end of this word, which comes first in memory.
+    const uint32_t bits = find_float(float_type)->bits_of(1);
+    return filled(float_type, 1, &bits);
 }
 
 void Job::launch(Kernel kernel, int64_t groups) {

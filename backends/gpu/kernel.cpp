@@ -2,13 +2,16 @@
 
 #include <utility>
 
+#include "assay/backends/common/floats.hpp"
+
 namespace assay::backends::gpu {
 namespace {
 
 const char* storage_name(assay_type type) {
+    if (const FloatType* found = find_float(type)) {
+        return found->name;
+    }
     switch (type) {
-        case ASSAY_F32: return "F32";
-        case ASSAY_F16: return "F16";
         case ASSAY_QASYMM8:
         case ASSAY_U8: return "U8";
         case ASSAY_QASYMM8_SIGNED:
@@ -16,8 +19,8 @@ const char* storage_name(assay_type type) {
         case ASSAY_S8: return "S8";
         case ASSAY_S16: return "S16";
         case ASSAY_S32: return "S32";
+        default: throw plugin::Unsupported("unknown type " + std::to_string(type));
     }
-    throw plugin::Unsupported("unknown type " + std::to_string(type));
 }
 
 int32_t narrow(int64_t value) {

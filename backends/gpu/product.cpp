@@ -1,5 +1,6 @@
 #include "assay/backends/gpu/product.hpp"
 
+#include "assay/backends/common/floats.hpp"
 #include "assay/backends/gpu/elementwise.hpp"
 
 namespace assay::backends::gpu {
@@ -71,8 +72,8 @@ View multiply(Job& job, const View& left, const View& right) {
     const int64_t n = right.shape.back();
     const View a = left.broadcast(with_matrix(batch, m, k));
     const View b = right.transposed().broadcast(with_matrix(batch, n, k));
-    const bool floats = left.type == ASSAY_F32 || left.type == ASSAY_F16;
-    View sums = job.scratch(floats ? ASSAY_F32 : ASSAY_S32, with_matrix(batch, m, n));
+    View sums =
+        job.scratch(find_float(left.type) != nullptr ? ASSAY_F32 : ASSAY_S32, with_matrix(batch, m, n));
 
     const Tiling& tiling = choose_tiling(job.limits(), element_count(batch), m, n);
     const Dims grid = with_matrix(batch, divide_up(m, tiling.side), divide_up(n, tiling.side));

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "assay/backends/common/floats.hpp"
 #include "assay/backends/neon/context.hpp"
 
 namespace assay::neon {
@@ -60,5 +61,5 @@ private:
 }  // namespace assay::neon
 
 const assay_backend* assay_plugin() {
-    return assay::plugin::backend_of<assay::neon::Device>("NEON");
+    return assay::plugin::backend_of<assay::neon::Device>("NEON", assay::backends::known_words);
 }

@@ -17,8 +17,8 @@ DataType type_of(const Tensor& tensor) {
         case ASSAY_S8: return DataType::S8;
         case ASSAY_S16: return DataType::S16;
         case ASSAY_S32: return DataType::S32;
+        default: throw Unsupported("the adapter does not know the type of " + tensor.role());
     }
-    throw Unsupported("the adapter does not know the type of " + tensor.role());
 }
 
 QuantizationInfo quantization_of(const Tensor& tensor, const Form& form) {

@@ -1,14 +1,21 @@
 // dst = src, in another type
 #include "prelude/elementwise.cl"
 
-#define IS_FLOAT(type) (type == F32 || type == F16)
+// A float for each integer that rounds to a narrower type as the integer would. Beyond 2^24 the nearest float may be
+// a tie that the integer is not, so the low byte is folded into the bit above it, which leaves nothing to round.
+INLINE float4 rounded_to_odd(int4 x) {
+    const int4 folded = (x | ((x & 255) + 255)) & ~255;
+    return convert_float4(select(x, folded, abs(x) > (uint4)(1u << 24)));
+}
 
 KERNEL void convert(ARGUMENTS) {
     const Span span = OWN_SPAN;
 #if IS_FLOAT(dst_TYPE) && IS_FLOAT(src_TYPE)
     store(dst, span, load(src, span));
-#elif IS_FLOAT(dst_TYPE)
+#elif dst_TYPE == F32
     store(dst, span, convert_float4(load_integers(src, span)));
+#elif IS_FLOAT(dst_TYPE)
+    store(dst, span, rounded_to_odd(load_integers(src, span)));
 #elif IS_FLOAT(src_TYPE)
     store_saturated(dst, span, convert_int4_sat(load(src, span)));
 #else

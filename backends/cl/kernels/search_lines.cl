@@ -3,7 +3,7 @@
 
 // Integers in the order of the elements. The two zeros get the same.
 INLINE int4 load_keys(Tensor t, Span span) {
-    if (t.type != F32 && t.type != F16) {
+    if (!IS_FLOAT(t.type)) {
         return load_integers(t, span);
     }
     const int4 bits = as_int4(load(t, span));

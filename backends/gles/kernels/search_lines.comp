@@ -6,7 +6,7 @@ const ivec4 NONE = ivec4(-0x7fffffff - 1);
 // Integers in the order of the elements. The two zeros get the same.
 ivec4 load_keys(Span span) {
     ivec4 bits = src_load_integers(span);
-#if src_TYPE == F32 || src_TYPE == F16
+#if IS_FLOAT(src_TYPE)
     return mix(bits, -(bits & int(mask_of(BITS(src_TYPE) - 1))), lessThan(bits, ivec4(0)));
 #else
     return bits;

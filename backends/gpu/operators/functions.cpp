@@ -51,7 +51,8 @@ void build_select(Job& job, const Select& plan) {
                                 .out("dst", as_bits(plan.output)));
 }
 
-// A narrow input is widened first, which is exact. That takes 16 programs for the 36 pairs of types.
+// A narrow input is widened first, which is exact. That takes far fewer programs than there are pairs of
+// types.
 void build_cast(Job& job, const Cast& plan) {
     const auto convert = [&](const View& from, const View& to) {
         launch_elementwise(

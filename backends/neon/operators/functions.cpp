@@ -92,6 +92,14 @@ OperationPtr select(Context& context, const backends::Select& plan) {
         [](Mask x, Mask y, Mask condition) { return vbslq_u32(vceqzq_u32(condition), y, x); });
 }
 
+/// A float for each integer that rounds to a narrower type as the integer would. Beyond 2^24 the nearest
+/// float may be a tie that the integer is not, so the low byte is folded into the bit above it, which leaves
+/// nothing to round.
+F32 rounded_to_odd(S32 x) {
+    const S32 folded = (x | ((x & 255) + 255)) & ~255;
+    return vcvtq_f32_s32(vbslq_s32(vcgtq_s32(vqabsq_s32(x), vdupq_n_s32(1 << 24)), folded, x));
+}
+
 OperationPtr cast(Context& context, const backends::Cast& plan) {
     const Dims shape = plan.output.shape();
     Operand output(plan.output);
@@ -102,7 +110,11 @@ OperationPtr cast(Context& context, const backends::Cast& plan) {
     if (plan.input.is_float()) {
         return elementwise(context, shape, {plan.input}, {output}, [](F32 x) { return vcvtq_s32_f32(x); });
     }
-    return elementwise<S32>(context, shape, {plan.input}, {output}, [](S32 x) { return vcvtq_f32_s32(x); });
+    if (plan.output.type() == ASSAY_F32) {
+        return elementwise<S32>(context, shape, {plan.input}, {output},
+                                [](S32 x) { return vcvtq_f32_s32(x); });
+    }
+    return elementwise<S32>(context, shape, {plan.input}, {output}, [](S32 x) { return rounded_to_odd(x); });
 }
 
 const bool registered = Operators::add(&binary) && Operators::add(&unary) && Operators::add(&compare) &&

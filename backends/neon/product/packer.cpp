@@ -29,6 +29,15 @@ struct HalfToFloat {
     }
 };
 
+struct BfloatToFloat {
+    using Stored = uint16_t;
+    static constexpr int element_bytes = 4;
+    static constexpr int unit_bytes = 4;
+    static constexpr Stored neutral = 0;
+
+    static Bytes convert(const Stored* from) { return vreinterpretq_u8_u32(vshll_n_u16(vld1_u16(from), 16)); }
+};
+
 /// Flipping its top bit makes an unsigned byte a signed one that is 128 less.
 struct ByteToSigned {
     using Stored = uint8_t;
@@ -187,8 +196,11 @@ std::unique_ptr<Packer> Packer::create(const plugin::Tensor& tensor, Packed pack
     if (packed == Packed::f16) {
         return std::make_unique<FormatPacker<Unchanged<uint16_t>>>();
     }
-    if (packed == Packed::f32) {
+    if (tensor.type() == ASSAY_F16) {
         return std::make_unique<FormatPacker<HalfToFloat>>();
+    }
+    if (tensor.type() == ASSAY_BF16) {
+        return std::make_unique<FormatPacker<BfloatToFloat>>();
     }
     const uint8_t flip = tensor.type() == ASSAY_QASYMM8 ? 128 : 0;
     const int32_t zero_point = tensor.type() == ASSAY_QSYMM8_PER_CHANNEL ? 0 : tensor.zero_point();

@@ -65,6 +65,18 @@ struct Plain {
     static S32 encode(S32 lanes) { return lanes; }
 };
 
+/// BF16, which needs no extension as the upper half of an F32.
+struct UpperHalf {
+    static S32 decode(S32 stored) { return vshlq_n_s32(stored, 16); }
+    /// A NaN gets its quiet bit and is not rounded, which could make it an infinity or a zero.
+    static S32 encode(S32 lanes) {
+        const uint32x4_t bits = vreinterpretq_u32_s32(lanes);
+        const F32 value = vreinterpretq_f32_s32(lanes);
+        const uint32x4_t rounded = bits + 0x7fff + ((bits >> 16) & 1);
+        return vreinterpretq_s32_u32(vbslq_u32(vceqq_f32(value, value), rounded, bits | 0x400000)) >> 16;
+    }
+};
+
 struct Affine {
     float scale;
     float inverse;
@@ -85,6 +97,7 @@ void dispatch(const Encoding& encoding, const Body& body) {
     switch (encoding.type) {
         case ASSAY_F32: return body(float{}, Plain{});
         case ASSAY_F16: return body(float16_t{}, Plain{});
+        case ASSAY_BF16: return body(int16_t{}, UpperHalf{});
         case ASSAY_QASYMM8: return body(uint8_t{}, affine());
         case ASSAY_QASYMM8_SIGNED:
         case ASSAY_QSYMM8_PER_CHANNEL: return body(int8_t{}, affine());

@@ -118,12 +118,15 @@ void add_optional_functions(assay_backend& backend) {
 ///     void validate(const Call&);                          // optional
 ///     void infer(const Call&);                             // optional
 ///     static std::vector<std::string> names();             // optional
+///
+/// `knows` is assay_backend::knows, such as "BF16". Both texts must last as long as the library is loaded.
 template <class Device>
-const assay_backend* backend_of(const char* name) {
+const assay_backend* backend_of(const char* name, const char* knows = "") {
     static assay_backend backend{};
     backend.size = sizeof backend;
     backend.abi_version = ASSAY_ABI_VERSION;
     backend.name = name;
+    backend.knows = knows;
     backend.open = [](const assay_options* options, assay_device_info* info, void** device, assay_text* why) {
         return detail::guarded(why, [&] { *device = new Device(*options, *info); });
     };

@@ -39,7 +39,7 @@ public:
 
     std::string role() const { return raw_->role; }
     assay_type type() const { return raw_->type; }
-    bool is_float() const { return type() == ASSAY_F32 || type() == ASSAY_F16; }
+    bool is_float() const { return type() == ASSAY_F32 || type() == ASSAY_F16 || type() == ASSAY_BF16; }
     bool is_quantized() const { return raw_->scale_count != 0; }
     bool is_output() const { return (raw_->flags & ASSAY_OUTPUT) != 0; }
     bool is_constant() const { return (raw_->flags & ASSAY_CONSTANT) != 0; }
@@ -49,6 +49,7 @@ public:
             case ASSAY_F32:
             case ASSAY_S32: return 4;
             case ASSAY_F16:
+            case ASSAY_BF16:
             case ASSAY_S16: return 2;
             default: return 1;
         }

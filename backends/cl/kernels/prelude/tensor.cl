@@ -8,10 +8,12 @@
 
 #define F32 1
 #define F16 2
-#define U8 3
-#define S8 4
-#define S16 5
-#define S32 6
+#define BF16 3
+#define U8 4
+#define S8 5
+#define S16 6
+#define S32 7
+#define IS_FLOAT(type) ((type) < U8)
 
 // What the host knows of all the spans of a tensor.
 #define ANY 0
@@ -115,7 +117,7 @@ INLINE int4 load_steps(Tensor t, Span span) {
 
 // The real values of a float or quantized tensor.
 INLINE float4 load(Tensor t, Span span) {
-    if (t.type != F32 && t.type != F16) {
+    if (!IS_FLOAT(t.type)) {
         return convert_float4(load_steps(t, span)) * t.scale;
     }
     if (span.count <= 0) {
@@ -125,6 +127,9 @@ INLINE float4 load(Tensor t, Span span) {
     if (t.type == F32) {
         const bool repeats = t.spans == REPEATED || (!is_vector(t, span, i) && t.strides.w == 0);
         return repeats ? (float4)(AS(float)[i.x]) : READ(float);
+    }
+    if (t.type == BF16) {
+        return as_float4(convert_uint4(READ(ushort)) << 16);
     }
     if (is_vector(t, span, i)) {
         return vloada_half4(i.x >> 2, AS(half));
@@ -141,7 +146,7 @@ INLINE void store_wrapped(Tensor t, Span span, uint4 value) {
     const int4 i = indices(t, span);
     if (t.type == S32) {
         WRITE(uint)
-    } else if (t.type == S16) {
+    } else if (t.type == S16 || t.type == BF16) {
         WRITE(ushort)
     } else {
         WRITE(uchar)
@@ -161,10 +166,19 @@ INLINE void store_steps(Tensor t, Span span, float4 steps) {
     store_saturated(t, span, convert_int4(rint(bounded)) + t.zero_point);
 }
 
+// Rounds to nearest even. A NaN gets its quiet bit instead, since rounding could make it an infinity or a zero.
+INLINE uint4 to_bfloats(float4 value) {
+    const uint4 bits = as_uint4(value);
+    const uint4 rounded = bits + 0x7fffu + ((bits >> 16) & 1u);
+    return select(rounded, bits | 0x400000u, (bits & 0x7fffffffu) > (uint4)0x7f800000u) >> 16;
+}
+
 // Rounds real values to a float or quantized tensor.
 INLINE void store(Tensor t, Span span, float4 value) {
-    if (t.type != F32 && t.type != F16) {
+    if (!IS_FLOAT(t.type)) {
         store_steps(t, span, value / t.scale);
+    } else if (t.type == BF16) {
+        store_wrapped(t, span, to_bfloats(value));
     } else if (span.count > 0) {
         const int4 i = indices(t, span);
         if (t.type == F32) {

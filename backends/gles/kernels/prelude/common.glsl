@@ -13,14 +13,16 @@ int turn;
 #endif
 #define ITEM_INDEX int(gl_LocalInvocationID.x)
 
-// The last two digits count the bits, and a hundreds digit of 1 is a sign.
+// The last two digits count the bits, and the hundreds digit is 1 for a signed integer and more for a float.
 #define U8 8
 #define S8 108
 #define S16 116
 #define S32 132
 #define F16 216
 #define F32 232
+#define BF16 316
 #define BITS(type) (type % 100)
+#define IS_FLOAT(type) (type >= 200)
 
 // What the host knows of all the spans of a tensor.
 #define ANY 0
@@ -99,6 +101,13 @@ uvec4 to_halves(vec4 value) {
     uvec4 subnormal = uvec4(roundEven(min(abs(value), 1.0) * 16777216.0));
     uvec4 number = mix(normal, subnormal, lessThan(size, uvec4(0x38800000u)));
     return mix(number, uvec4(0x7e00u), greaterThan(size, uvec4(0x7f800000u))) | ((bits >> 16) & 0x8000u);
+}
+
+// Rounds to nearest even. A NaN gets its quiet bit instead, since rounding could make it an infinity or a zero.
+uvec4 to_bfloats(vec4 value) {
+    uvec4 bits = floatBitsToUint(value);
+    uvec4 rounded = bits + 0x7fffu + ((bits >> 16) & 1u);
+    return mix(rounded, bits | 0x400000u, greaterThan(bits & 0x7fffffffu, uvec4(0x7f800000u))) >> 16;
 }
 
 ivec4 saturate_to(int type, ivec4 value) {

@@ -52,6 +52,8 @@ ivec4 TENSOR_load_integers(Span span) {
 #define TENSOR_DECODE(bits) uintBitsToFloat(bits)
 #elif TENSOR_TYPE == F16
 #define TENSOR_DECODE(bits) from_halves(bits)
+#elif TENSOR_TYPE == BF16
+#define TENSOR_DECODE(bits) uintBitsToFloat((bits) << 16)
 #else
 #define TENSOR_DECODE(bits) (to_integers(TENSOR_TYPE, bits) - TENSOR_zero_point)
 #endif
@@ -59,5 +61,5 @@ ivec4 TENSOR_load_integers(Span span) {
 // The real values of a float or quantized tensor.
 vec4 TENSOR_load(Span span) {
     vec4 value = vec4(TENSOR_DECODE(TENSOR_load_bits(TENSOR_strides, span)));
-    return TENSOR_TYPE == F32 || TENSOR_TYPE == F16 ? value : value * TENSOR_scale;
+    return IS_FLOAT(TENSOR_TYPE) ? value : value * TENSOR_scale;
 }

@@ -62,6 +62,8 @@ void TENSOR_store(Span span, vec4 value) {
     TENSOR_store_wrapped(span, floatBitsToUint(value));
 #elif TENSOR_TYPE == F16
     TENSOR_store_wrapped(span, to_halves(value));
+#elif TENSOR_TYPE == BF16
+    TENSOR_store_wrapped(span, to_bfloats(value));
 #else
     TENSOR_store_steps(span, value / TENSOR_scale);
 #endif
