@@ -1,6 +1,6 @@
 #include "assay/datasets/common.hpp"
 
-#include "assay/framework/suite/memory_layout.hpp"
+#include "assay/framework/check/memory_layout.hpp"
 
 namespace assay::datasets {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "assay/framework/device/worker/serve.hpp"
-#include "assay/framework/run/host_device.hpp"
+#include "assay/framework/suite/data_tests.hpp"
 #include "assay/framework/suite/registry.hpp"
 #include "assay/framework/suite/suite.hpp"
 
@@ -17,7 +17,7 @@ constexpr std::string_view worker_argument = "--serve-data-cases";
 
 std::optional<BackendChoice> host_choice(bool in_process) {
     if (std::ranges::none_of(registered_tests(),
-                             [](const TestPtr& test) { return test->kind == Test::Kind::data; })) {
+                             [](const TestPtr& test) { return test->runs_on(host_backend); })) {
         return std::nullopt;
     }
     BackendChoice choice{{.name = std::string(host_backend),

@@ -14,8 +14,8 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/device/code_watch.hpp"
-#include "assay/framework/run/host_device.hpp"
 #include "assay/framework/run/runner.hpp"
+#include "assay/framework/suite/data_tests.hpp"
 #include "assay/framework/suite/registry.hpp"
 
 namespace assay::cli {
@@ -86,7 +86,8 @@ std::string driver_advice(const std::vector<std::string>& backends, Criteria cri
         return {};
     }
     std::vector<TestPtr> tests = registered_tests();
-    std::erase_if(tests, [](const TestPtr& test) { return test->kind != Test::Kind::driver; });
+    std::erase_if(
+        tests, [](const TestPtr& test) { return test->only_backend.empty() || test->runs_on(host_backend); });
     for (size_t level = 0; level < level_modes.size(); ++level) {
         criteria.mode = level_modes[level];
         if (Selection(backends, criteria, tests).size_of_all_shards() > 0) {

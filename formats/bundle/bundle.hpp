@@ -4,14 +4,12 @@
 #include <map>
 
 #include "assay/framework/results/result.hpp"
-#include "assay/framework/run/replay.hpp"
+#include "assay/framework/suite/replay.hpp"
 
 namespace assay::formats {
 
 inline constexpr const char* manifest_name = "assay-bundle.json";
 inline constexpr int bundle_version = 1;
-/// For the kinds of test that have a call, in the order of Test::Kind.
-inline const std::vector<std::string> check_words{"run", "infer", "accept", "refuse"};
 
 /// Of the run that a failure was part of.
 struct BundleOrigin {

@@ -42,9 +42,12 @@ Json operand_json(const Operand& operand) {
 }
 
 Json call_json(const Call& call, const Evidence& evidence) {
-    Json json{{"operator", call.op},          {"check", check_words.at(static_cast<size_t>(evidence.kind))},
-              {"attributes", Json::object()}, {"fast_math", evidence.fast_math},
-              {"memory", evidence.memory},    {"buffer_sizes", call.buffer_sizes}};
+    Json json{{"operator", call.op},
+              {"check", evidence.question->name},
+              {"attributes", Json::object()},
+              {"fast_math", evidence.fast_math},
+              {"memory", memory_layout_names().at(static_cast<size_t>(evidence.layout))},
+              {"buffer_sizes", call.buffer_sizes}};
     for (const Attribute& attribute : call.attributes) {
         json["attributes"][attribute.name] = attribute.text;
     }
@@ -82,7 +85,7 @@ public:
             json["layer"] = evidence.layer;
         }
         // Without its inputs, a call that runs could not be replayed.
-        if (evidence.call && (evidence.kind != Test::Kind::run || !evidence.runs.empty())) {
+        if (evidence.call && (!evidence.question->computes || !evidence.runs.empty())) {
             json["call"] = call_json(*evidence.call, evidence);
             json["runs"] = add_runs(*evidence.call, evidence.runs);
         }

@@ -136,6 +136,17 @@ private:
     const Call& call_;
 };
 
+const Question* read_question(const JsonValue& json) {
+    std::vector<std::string> names;
+    for (const Question* question : questions::all) {
+        if (question->name == json.text()) {
+            return question;
+        }
+        names.emplace_back(question->name);
+    }
+    json.fail("expected one of " + join(names, ", "));
+}
+
 Evidence read_evidence(const JsonValue& root, const fs::path& folder) {
     Evidence evidence;
     if (const std::optional<JsonValue> layer = root.find("layer")) {
@@ -145,19 +156,16 @@ Evidence read_evidence(const JsonValue& root, const fs::path& folder) {
         return evidence;
     }
     const JsonValue call = root["call"];
-    const auto check = std::ranges::find(check_words, call["check"].text());
-    if (check == check_words.end()) {
-        call["check"].fail("expected one of " + join(check_words, ", "));
-    }
-    evidence.kind = static_cast<Test::Kind>(check - check_words.begin());
-    evidence.call = read_call(call, evidence.kind == Test::Kind::refuse);
+    evidence.question = read_question(call["check"]);
+    evidence.call = read_call(call, !evidence.question->is_about_valid_call);
     evidence.fast_math = call["fast_math"].flag();
-    evidence.memory = call["memory"].text();
+    evidence.layout =
+        call["memory"].parsed([](const Value& word) { return parse_memory_layout(word.text()); });
     if (const std::optional<JsonValue> stated = call.find("tolerance")) {
         const auto limit = [&](const char* key) { return (*stated)[key].real(0, DBL_MAX); };
         evidence.tolerance = {limit("absolute"), limit("relative"), limit("ulps"), limit("misses")};
     }
-    if (evidence.kind == Test::Kind::run) {
+    if (evidence.question->computes) {
         evidence.runs = RunReader(folder, *evidence.call).read(root["runs"]);
     }
     return evidence;
@@ -179,12 +187,12 @@ fs::path manifest_at(const fs::path& path) {
 
 ReadBundle read_bundle(const std::string& path) {
     const TextFile file(manifest_at(path));
-    const JsonNode tree = read_json(file);
-    const JsonValue root(file, tree);
+    const JsonTree tree(file);
+    const JsonValue root = tree.root();
     if (const uint64_t version = root["bundle"].whole(1, UINT32_MAX); version != bundle_version) {
         root["bundle"].fail(fmt::format("this assay reads version {}, not {}", bundle_version, version));
     }
-    const std::string& name = root["case"].text();
+    const std::string name = root["case"].text();
     const std::vector<std::string> parts = split(name, '/');
     if (parts.size() < 3 || parts[0].empty() || parts[1].empty()) {
         root["case"].fail("expected BACKEND/OPERATOR/...");

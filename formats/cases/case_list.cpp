@@ -152,7 +152,7 @@ std::optional<std::string> case_without_operator(const TextFile& file, const std
         };
         if (std::any_of(registered_tests().begin(), registered_tests().end(), has_it)) {
             const TestPtr test = read_at(file, row[0].value.offset, [&] { return test_for_name(name); });
-            return test->kind == Test::Kind::data ? std::string(host_backend) + "/" + name : whole;
+            return test->runs_on(host_backend) ? std::string(host_backend) + "/" + name : whole;
         }
     }
     return std::nullopt;

@@ -118,6 +118,11 @@ public:
     virtual std::vector<Kernel> kernels() { return {}; }
     virtual void release() = 0;
 
+    /// Runs the body of a data case, and gives what went wrong in it.
+    virtual std::vector<std::string> run_data_case(const std::string& /*name*/, uint64_t /*seed*/) {
+        return {"the backend runs no data cases"};
+    }
+
     // For the driver suites.
 
     virtual Answer properties(std::vector<Property>& /*properties*/) { return no_scripts(); }

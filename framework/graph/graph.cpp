@@ -2,26 +2,11 @@
 
 #include <algorithm>
 
+#include "assay/framework/check/question.hpp"
 #include "assay/framework/core/error.hpp"
-#include "assay/framework/spec/effort.hpp"
 
 namespace assay::graph {
 namespace {
-
-std::vector<Attribute> attributes_of(const Specification& specification, const Row& given) {
-    for (const Row::Cell& cell : given.cells()) {
-        require(std::ranges::count(specification.attributes, cell.column, &Parameter::name) > 0,
-                "there is no attribute '" + cell.column + "'");
-    }
-    std::vector<Attribute> attributes;
-    for (const Parameter& parameter : specification.attributes) {
-        const Value* found = given.find(parameter.name);
-        require(found != nullptr || parameter.default_value, parameter.name + " needs a value");
-        attributes.push_back(
-            parameter.attribute(found != nullptr ? parameter.canonical(*found) : *parameter.default_value));
-    }
-    return attributes;
-}
 
 Shape within_limits(const std::string& role, const Shape& shape) {
     require(element_count(shape) > 0, role + " is empty");
@@ -42,6 +27,8 @@ Call describe(const Node& node) {
     Call call{node.op, {}, attributes_of(specification, node.attributes)};
     for (const auto& [role, wire] : node.inputs) {
         within_limits(role, wire.desc.shape);
+        require(!is_quantized(wire.desc.type) || !wire.desc.quantization.scales.empty(),
+                role + " needs a quantization");
         call.operands.push_back({wire.desc, role, false, wire.constant});
     }
     for (const Node::Output& output : node.outputs) {
@@ -52,11 +39,26 @@ Call describe(const Node& node) {
         Operand& output = call.operands[node.inputs.size() + i];
         output.shape = within_limits(output.role, shapes[i]);
     }
-    require_modest_effort(specification, call);
+    make_askable(call, questions::run);
     return call;
 }
 
 }  // namespace
+
+std::vector<Attribute> attributes_of(const Specification& specification, const Row& given) {
+    for (const Row::Cell& cell : given.cells()) {
+        require(std::ranges::count(specification.attributes, cell.column, &Parameter::name) > 0,
+                "there is no attribute '" + cell.column + "'");
+    }
+    std::vector<Attribute> attributes;
+    for (const Parameter& parameter : specification.attributes) {
+        const Value* found = given.find(parameter.name);
+        require(found != nullptr || parameter.default_value, parameter.name + " needs a value");
+        attributes.push_back(
+            parameter.attribute(found != nullptr ? parameter.canonical(*found) : *parameter.default_value));
+    }
+    return attributes;
+}
 
 Wire Wire::as(TensorDesc other) const {
     require(other.count() == desc.count() && other.element_size() == desc.element_size(),

@@ -53,6 +53,10 @@ struct Node {
     Call call() const;
 };
 
+/// Internal. Every attribute of the operator, from those that are not at their defaults. Throws Refusal and
+/// InputError.
+std::vector<Attribute> attributes_of(const Specification& specification, const Row& given);
+
 /// Internal.
 struct Layer {
     std::string name;

@@ -1,6 +1,7 @@
 #include "assay/framework/graph/reference_device.hpp"
 
 #include "assay/framework/check/criterion.hpp"
+#include "assay/framework/check/known_words.hpp"
 #include "assay/framework/check/memory.hpp"
 #include "assay/framework/spec/specification.hpp"
 
@@ -43,7 +44,8 @@ public:
     void release() override {}
 
 private:
-    DeviceInfo info_{.backend = backend_name, .name = "this program", .takes_strides = true};
+    DeviceInfo info_{
+        .backend = backend_name, .name = "this program", .takes_strides = true, .knows = every_word()};
     Call call_;
 };
 

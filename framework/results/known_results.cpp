@@ -7,6 +7,7 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/numeric/random.hpp"
+#include "assay/framework/results/record_check.hpp"
 
 namespace assay {
 
@@ -67,6 +68,7 @@ std::optional<std::string> KnownResults::skip_reason(const std::string& name) co
 }
 
 void KnownResults::apply(CaseResult& result) const {
+    const bool could_run = !is_unknown_to_backend(result);
     if (result.status == Status::skipped) {
         if (const std::optional<std::string> reason = skip_reason(result.name)) {
             result.expected = {Status::skipped, *reason, Expectation::Source::skips};
@@ -82,7 +84,7 @@ void KnownResults::apply(CaseResult& result) const {
     const auto& [listing, status, may_crash] = names_[found->second];
     if (!status) {
         result.may_flake = listing.reason;
-    } else if (is_failure(*status)) {
+    } else if (is_failure(*status) && could_run) {
         result.expected = {may_crash && result.status == Status::crashed ? Status::crashed : *status,
                            listing.reason, Expectation::Source::baseline};
     }

@@ -7,6 +7,7 @@
 
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/results/qualification.hpp"
+#include "assay/framework/results/record_check.hpp"
 #include "assay/framework/results/tally.hpp"
 #include "assay/framework/results/wording.hpp"
 
@@ -38,7 +39,7 @@ bool is_listed_skip(const CaseResult& result) {
 }
 
 bool is_unlisted_skip(const CaseResult& result) {
-    return result.status == Status::skipped && !is_listed_skip(result);
+    return result.status == Status::skipped && (!is_listed_skip(result) || is_unknown_to_backend(result));
 }
 
 /// A flake that never passed is excused, but proves nothing.

@@ -6,15 +6,15 @@
 #include <cstring>
 #include <thread>
 
+#include "assay/framework/check/evidence.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/core/jobs.hpp"
 #include "assay/framework/core/out_of_memory.hpp"
 #include "assay/framework/results/known_results.hpp"
-#include "assay/framework/run/attempt.hpp"
-#include "assay/framework/run/case_memory.hpp"
+#include "assay/framework/run/case_estimates.hpp"
 #include "assay/framework/run/run_state.hpp"
-#include "assay/framework/suite/evidence.hpp"
+#include "assay/framework/suite/attempt.hpp"
 
 namespace assay {
 namespace {
@@ -71,7 +71,7 @@ private:
     }
 
     void run_on_backends(const Selection::Entry& entry, const Case& which) {
-        std::optional<PreparedCase> prepared;
+        std::optional<PreparedCall> prepared;
         for (const uint32_t backend : entry.backends) {
             throw_if_interrupted();
             if (run_.wants(entry, backend) && open(backend)) {
@@ -145,7 +145,7 @@ private:
         return slot.device != nullptr;
     }
 
-    CaseResult run_case(const Case& which, std::optional<PreparedCase>& prepared, uint32_t backend) {
+    CaseResult run_case(const Case& which, std::optional<PreparedCall>& prepared, uint32_t backend) {
         const KnownResults* known = run_.options.known;
         CaseResult result = result_before_running(which, run_.backends[backend].name, known);
         Evidence evidence;
@@ -183,13 +183,9 @@ private:
         return open(backend);
     }
 
-    void try_case(const Case& which, std::optional<PreparedCase>& prepared, Slot& slot, CaseResult& result,
+    void try_case(const Case& which, std::optional<PreparedCall>& prepared, Slot& slot, CaseResult& result,
                   Evidence* evidence = nullptr) const {
-        if (run_.listener.attempt) {
-            run_.listener.attempt(which, prepared, slot.device, slot.profile, result);
-        } else {
-            attempt(which, prepared, slot.device, slot.profile, run_.options, result, evidence);
-        }
+        attempt(which, prepared, slot.device, slot.profile, run_.options, result, evidence);
     }
 
     void pause() const {

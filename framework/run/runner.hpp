@@ -9,7 +9,6 @@
 namespace assay {
 
 struct Evidence;
-class PreparedCase;
 
 /// Hears of a run as it goes, from any thread but from one at a time.
 struct RunListener {
@@ -18,10 +17,6 @@ struct RunListener {
     /// Evidence is gathered only if this is set. It hears of each failure before `finished` does, and may be
     /// called by several threads at once.
     std::function<void(CaseResult&, const Evidence&)> failed;
-    /// If it is set, this takes the place of attempt(), on each job's thread.
-    std::function<void(const Case&, std::optional<PreparedCase>&, std::unique_ptr<Device>&, const Profile&,
-                       CaseResult&)>
-        attempt;
     /// The memory budget has room for only so many jobs from now on.
     std::function<void(size_t jobs)> fewer_jobs;
 };

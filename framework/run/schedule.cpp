@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "assay/framework/run/case_estimates.hpp"
+
 namespace assay {
 namespace {
 

@@ -8,7 +8,7 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/run/cost_estimator.hpp"
+#include "assay/framework/run/case_estimates.hpp"
 #include "assay/framework/suite/listed_case.hpp"
 #include "assay/framework/suite/registry.hpp"
 
@@ -35,7 +35,7 @@ std::string name_of(const Test& test, size_t row) {
 
 size_t rows_wanted(const Test& test, const Criteria& criteria) {
     const bool is_in_mode = !criteria.names.empty() || overlap(test.mode, criteria.mode);
-    const bool is_wanted = is_in_mode && criteria.kind.value_or(test.kind) == test.kind;
+    const bool is_wanted = is_in_mode && (!criteria.only_operator_runs || test.runs_operator());
     return is_wanted ? test.rows.size() : 0;
 }
 

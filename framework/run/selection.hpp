@@ -26,8 +26,8 @@ struct Criteria {
     Shard shard;
     /// For messages: where a file first gave each of the backends in `names`.
     std::map<std::string, std::string> backend_places;
-    /// Leaves out the tests of every other kind.
-    std::optional<Test::Kind> kind;
+    /// Leaves out every test whose cases do not each run one operator.
+    bool only_operator_runs = false;
     /// See RunRecord::narrowed_by.
     std::vector<std::string> narrowed_by;
 

@@ -9,14 +9,8 @@
 
 namespace assay {
 
-class Case;
-
 /// Which of the items with these costs the shard gets. No shard's total is more than one item's cost above
 /// another's.
 std::vector<bool> share_of(const Shard& shard, const std::vector<uint64_t>& costs);
-
-/// Roughly the nanoseconds that a case takes on one backend. It looks at no device and no clock, so that
-/// every machine splits a run in the same way.
-uint64_t estimated_cost(const Case& which);
 
 }  // namespace assay

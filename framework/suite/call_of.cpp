@@ -1,5 +1,6 @@
 #include "assay/framework/suite/call_of.hpp"
 
+#include "assay/framework/check/question.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/spec/effort.hpp"
 #include "assay/framework/suite/fit.hpp"
@@ -56,35 +57,6 @@ void check_changes(const Row& row, const Call& call) {
     }
 }
 
-void check_validity(const Case& which, const Call& call) {
-    const std::optional<std::string> refusal = which.specification().refusal(call);
-    if (which.test().kind == Test::Kind::refuse) {
-        if (!refusal) {
-            throw InputError("the call is valid, so no backend can be asked to refuse it");
-        }
-        return;
-    }
-    if (refusal) {
-        throw InputError("the call is invalid: " + *refusal);
-    }
-    for (const Operand& output : call.outputs()) {
-        const Operand* input = call.find(output.overwrites);
-        if (input != nullptr && (input->shape != output.shape || input->type != output.type)) {
-            throw InputError(output.role + " cannot overwrite " + input->role +
-                             ", whose shape or type differs");
-        }
-    }
-    require_modest_effort(which.specification(), call);
-}
-
-/// One that cannot change the result, such as the slope of a relu, is as good as at its default.
-void excuse_idle_attributes(const Specification& specification, Call& call) {
-    for (size_t index = 0; index < call.attributes.size(); ++index) {
-        const Parameter& parameter = specification.attributes[index];
-        call.attributes[index].at_default |= parameter.applies != nullptr && !parameter.applies(call);
-    }
-}
-
 Call unfitted_call(const Case& which, const Random& random) try {
     Call call = build(which, which.row(), random);
     check_changes(which.row(), call);
@@ -96,10 +68,7 @@ Call unfitted_call(const Case& which, const Random& random) try {
             Parameter::shape(output.role).canonical(changed != nullptr ? *changed : shapes[i]).shape();
         require_few_scales(output);
     }
-    check_validity(which, call);
-    if (which.test().kind != Test::Kind::refuse) {
-        excuse_idle_attributes(which.specification(), call);
-    }
+    make_askable(call, *which.test().question);
     return call;
 } catch (const Refusal& excess) {
     throw InputError(excess.what());
@@ -113,12 +82,21 @@ Call call_of(const Case& which, uint64_t seed) {
     return call;
 }
 
+PreparedCall prepare_call(const Case& which, uint64_t seed) {
+    return {call_of(which, seed), which.random(seed), layout_of(which), which.test().tolerance};
+}
+
 Call check_call(const Case& which) {
     return unfitted_call(which, which.random(0));
 }
 
 std::vector<Fill> fills_of(const Case& which, const Call& call, const Profile& profile) {
     return (which.test().fills ? which.test().fills : which.specification().fills)(call, profile);
+}
+
+MemoryLayout layout_of(const Case& which) {
+    const Value* memory = which.row().find("memory");
+    return memory != nullptr ? parse_memory_layout(memory->text()) : MemoryLayout::banded;
 }
 
 }  // namespace assay

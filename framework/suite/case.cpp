@@ -55,7 +55,9 @@ Test parse_test(std::string_view name) {
     const std::shared_ptr<const Fixture> fixture = fixture_named(path[0]);
     row.add("type", Value(path[1] + "/" + path[2]).type());
 
-    Test test{fixture, join({path.begin() + 3, path.end()}, "/"), Test::Kind::run, Mode::both, table({})};
+    std::vector<TestPtr> unlisted;
+    Test test =
+        Suite(fixture, unlisted).check(join({path.begin() + 3, path.end()}, "/"), Mode::both, table({}));
     for (const TestPtr& listed_test : registered_tests()) {
         if (listed_test->fixture->op == fixture->op && listed_test->name == test.name &&
             listed_test->has_operator()) {
@@ -78,7 +80,7 @@ Case::Case(const Test& test, const Row& given) : test_(&test) {
     std::string path = test.fixture->op + "/";
     Row spelled;
     for (const Row::Cell& cell : given.cells()) {
-        if (test.kind == Test::Kind::graph && cell.column == "type") {
+        if (test.has_type_in_path && cell.column == "type") {
             path += std::string(info(type()).path) + "/";
         } else {
             spelled.add(cell.column, cell.value);

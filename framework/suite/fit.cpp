@@ -75,9 +75,8 @@ void fit_outputs(Call& call, const Case& which, const Random& random) {
             continue;
         }
         if (ranges.empty()) {
-            ranges = which.test().kind == Test::Kind::run
-                         ? ranges_of_outputs(call, which, random)
-                         : std::vector<Range>(call.outputs().size(), {-1, 1});
+            ranges = which.test().computes() ? ranges_of_outputs(call, which, random)
+                                             : std::vector<Range>(call.outputs().size(), {-1, 1});
         }
         const Random own = random.fork("fit").fork(output.role);
         fit(output, with_margins(ranges[i - first], own), own);

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 namespace assay {
 
 class KnownResults;
+struct Execution;
 
 struct RunOptions {
     uint64_t seed = 1;
@@ -29,6 +31,8 @@ struct RunOptions {
     size_t retries = 0;
     /// Null if there are none.
     const KnownResults* known = nullptr;
+    /// If it is set, every case gets this check in place of its test's.
+    std::function<void(const Execution&)> check;
 };
 
 }  // namespace assay

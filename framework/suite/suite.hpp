@@ -13,7 +13,9 @@ namespace graph {
 class Graph;
 }
 
+class Case;
 struct Execution;
+struct Question;
 
 /// A set of the runs that a test is part of. Only `--mode disabled` selects a test that is `disabled`.
 /// The last two are internal: levels of `assay qualify`.
@@ -31,8 +33,8 @@ constexpr bool overlap(Mode first, Mode second) {
 using DataBody = std::function<void(const Row&, const Random&)>;
 /// Puts the layers of a graph case into an empty graph.
 using GraphBody = std::function<void(const Row&, graph::Graph&)>;
-/// Internal. The work of a driver case, which has the device to itself.
-using DriverBody = std::function<void(const Execution&)>;
+/// Internal. Takes a case through a device.
+using CaseCheck = std::function<void(const Execution&)>;
 /// Chooses among the cases of a test. An empty one chooses all.
 using CaseFilter = std::function<bool(const Row&, std::string_view backend)>;
 
@@ -51,20 +53,9 @@ struct Fixture {
 
 /// Rows that are checked in the same way. In a test of one operator, each has a column `type`.
 struct Test {
-    enum class Kind {
-        run,     ///< The outputs are judged.
-        infer,   ///< The backend must infer the outputs' descriptors.
-        accept,  ///< The backend must find the call valid, without running it.
-        refuse,  ///< The backend must find the call invalid.
-        data,    ///< `body` runs.
-        graph,   ///< Each layer that `build_graph` gives is judged on the outputs of those before it.
-        driver,  ///< `drive` runs, on the one backend whose kernel language it is written in.
-    };
-
     std::shared_ptr<const Fixture> fixture;
     /// After the names of the suites that it is nested in: "Weights/RunSmall".
     std::string name;
-    Kind kind;
     Mode mode;
     Dataset rows;
 
@@ -80,17 +71,29 @@ struct Test {
 
     // Internal from here on.
 
-    /// The rows come from ACL's suite and are kept as they are, even where they are weak.
-    bool inherited = false;
-    DataBody body;
-    GraphBody build_graph;
-    DriverBody drive;
+    CaseCheck check;
+    /// What a device is asked about the call that each row makes. Null unless the rows make calls.
+    const Question* question = nullptr;
     /// Empty unless only the backend of this name can run the test.
     std::string only_backend;
+    /// What the backend `Host` runs for a case.
+    DataBody body;
+    /// The rows come from ACL's suite and are kept as they are, even where they are weak.
+    bool inherited = false;
+
+    // Where the rows make no calls, these say what a call would tell.
+
+    /// A column `type` goes before the test's name, as in Graph/Float/FP32/MLP.
+    bool has_type_in_path = false;
+    /// Beyond what any case takes: roughly the nanoseconds on one backend, and the bytes at the peak.
+    uint64_t cost = 0;
+    std::function<uint64_t(const Case&, size_t backends)> memory;
 
     /// Each case is one call of the fixture's operator.
-    bool has_operator() const { return kind != Kind::data && kind != Kind::graph && kind != Kind::driver; }
-
+    bool has_operator() const { return question != nullptr; }
+    /// False if a backend is only asked about a call: to refuse it, accept it or infer its shapes.
+    bool computes() const;
+    bool runs_operator() const { return has_operator() && computes(); }
     bool runs_on(std::string_view backend) const;
     /// What the first mark that applies says of a case.
     std::optional<Expectation> expectation(const Row& row, std::string_view backend) const;
@@ -121,13 +124,10 @@ public:
     Test& infers(const std::string& name, const Dataset& rows);
     Test& accepts(const std::string& name, const Dataset& rows);
     Test& refuses(const std::string& name, const Dataset& rows);
-    /// Internal.
-    Test& check_driver(const std::string& name, Mode mode, std::string backend, const Dataset& rows,
-                       DriverBody body);
+    /// Internal. Every kind of test is added through this.
+    Test& add(const std::string& name, Mode mode, const Dataset& rows, CaseCheck check);
 
 private:
-    Test& add(const std::string& name, Test::Kind kind, Mode mode, const Dataset& rows);
-
     std::shared_ptr<const Fixture> fixture_;
     std::vector<TestPtr>* tests_;
     std::string prefix_;

@@ -4,10 +4,10 @@
 #include <sstream>
 
 #include "assay/framework/check/memory.hpp"
+#include "assay/framework/check/memory_layout.hpp"
+#include "assay/framework/check/prepared_call.hpp"
 #include "assay/framework/device/worker/backends.hpp"
 #include "assay/framework/suite/call_of.hpp"
-#include "assay/framework/suite/memory_layout.hpp"
-#include "assay/framework/suite/prepared_case.hpp"
 #include "assay/tests/support/child.hpp"
 
 namespace assay::test {
@@ -51,14 +51,15 @@ protected:
 /// The allocation of the output after a run on each fill of the case.
 std::vector<Bytes> results_of(Device& device, const std::string& name) {
     const TestPtr test = test_for_name(name);
-    PreparedCase prepared(Case(*test, test->rows[0]), 1);
+    const Case which(*test, test->rows[0]);
+    PreparedCall prepared = prepare_call(which, 1);
     Call call = prepared.call();
     lay_out(call, MemoryLayout::padded, device.info());
     const Profile profile = Profile::parse(device.info().profile);
     const Tensor blank(call.outputs()[0]);
 
     std::vector<Bytes> results;
-    for (const Fill& fill : fills_of(prepared.which(), call, profile)) {
+    for (const Fill& fill : fills_of(which, call, profile)) {
         const std::shared_ptr<const Trial> trial = prepared.trial(fill, 0, profile);
         std::vector<const Tensor*> contents(call.operands.size(), &blank);
         std::transform(trial->inputs.begin(), trial->inputs.end(), contents.begin(),
@@ -177,6 +178,7 @@ TEST_F(EmulatedNeon, TheKernelsMeantToRunDo) {
     }
     EXPECT_THAT(*baseline, ElementsAre("fmla.s"));
     EXPECT_THAT(multiply_adds_run("neoverse-n1", "Float/FP16").value(), ElementsAre("fmla.h"));
+    EXPECT_THAT(multiply_adds_run("neoverse-n1", "Float/BF16").value(), ElementsAre("fmla.s"));
     EXPECT_THAT(multiply_adds_run("cortex-a53", "Quantized/QASYMM8").value(), ElementsAre("smlal"));
     EXPECT_THAT(multiply_adds_run("neoverse-n1", "Quantized/QASYMM8").value(), ElementsAre("sdot"));
     EXPECT_THAT(multiply_adds_run("neoverse-n1", "Quantized/QASYMM8_SIGNED").value(), ElementsAre("sdot"));

@@ -4,8 +4,8 @@
 
 #include <cstring>
 
+#include "assay/framework/check/memory_layout.hpp"
 #include "assay/framework/numeric/generators.hpp"
-#include "assay/framework/suite/memory_layout.hpp"
 
 namespace assay {
 namespace {

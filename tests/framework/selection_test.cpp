@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "assay/framework/check/question.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/suite/call_of.hpp"
 #include "assay/framework/suite/registry.hpp"
@@ -86,8 +87,7 @@ TEST(Selection, AnyValidRowRunsByItsName) {
                       {"A", "B"}),
                 ElementsAre("B/Scaled/Float/FP32/Mine@input=7x1:by=2"));
     EXPECT_EQ(names({.names = {"Scaled/Float/FP32/Mine@input=7"}}, {"A", "B"}).size(), 2);
-    EXPECT_EQ(test_for_name("Scaled/Float/FP32/Refuse@input=9:output.shape=8")->kind,
-              assay::Test::Kind::refuse);
+    EXPECT_EQ(test_for_name("Scaled/Float/FP32/Refuse@input=9:output.shape=8")->question, &questions::refuse);
 }
 
 TEST(Selection, ABadNameSaysWhatIsWrong) {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "assay/framework/graph/check_graph.hpp"
 #include "assay/framework/graph/fully_connected_node.hpp"
-#include "assay/framework/suite/check_graph.hpp"
 
 namespace assay::graph {
 namespace {

@@ -55,7 +55,7 @@ std::vector<Case> precommit_runs(std::string_view op) {
     std::vector<Case> cases;
     for (const TestPtr& test : registered_tests()) {
         const bool is_wanted =
-            test->fixture->op == op && test->kind == Test::Kind::run && test->mode != Mode::nightly;
+            test->fixture->op == op && test->runs_operator() && test->mode != Mode::nightly;
         for (size_t row = 0; is_wanted && row < test->rows.size(); ++row) {
             cases.emplace_back(*test, test->rows[row]);
         }

@@ -27,7 +27,7 @@ TEST(Interruption, ReachesTheReferenceOfEveryOperator) {
     std::set<std::string> operators;
     const Selection selection({"CL"}, {});
     for (const Selection::Entry& entry : selection.entries()) {
-        if (entry.test->kind == assay::Test::Kind::run && operators.insert(entry.test->fixture->op).second) {
+        if (entry.test->runs_operator() && operators.insert(entry.test->fixture->op).second) {
             const Case which(*entry.test, entry.test->rows[entry.row]);
             const Example example(which);
             const Profile profile = Profile::parse("ieee");

@@ -5,8 +5,8 @@
 
 #include "assay/framework/run/selection.hpp"
 #include "assay/framework/suite/registry.hpp"
-#include "assay/tools/search/drawer.hpp"
 #include "assay/tools/search/moves.hpp"
+#include "assay/tools/search/random_cases.hpp"
 
 namespace assay::search {
 namespace {
@@ -114,9 +114,9 @@ TEST(Shrinker, TakesBackWhatFailsOnlyAfterOtherCases) {
 TEST(Shrinker, BringsDrawnCasesOfEveryOperatorDownToAFewElements) {
     const Criteria criteria{.filters = {Pattern("/Float/FP32/"), Pattern("GEMMLowp/")}};
     const Selection selection({"ruled"}, criteria);
-    Drawer drawer(selection, criteria, 5, 2000);
+    RandomCases random_cases(selection, criteria, 5, 2000);
     for (size_t left = 3 * registered_fixtures().size(); left > 0; --left) {
-        const Case drawn = drawer.next().value().which;
+        const Case drawn = random_cases.next().value().which;
         const Case smallest = shrink_under(drawn, [] { return always; }).smallest().which;
         EXPECT_LE(valid_case(smallest.test(), smallest.row()).value().size, 12)
             << drawn.name() << " became " << smallest.name();

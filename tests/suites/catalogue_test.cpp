@@ -3,9 +3,10 @@
 
 #include <set>
 
+#include "assay/framework/check/memory_layout.hpp"
+#include "assay/framework/check/question.hpp"
 #include "assay/framework/run/selection.hpp"
 #include "assay/framework/suite/call_of.hpp"
-#include "assay/framework/suite/memory_layout.hpp"
 #include "assay/framework/suite/registry.hpp"
 
 namespace assay {
@@ -25,7 +26,7 @@ TEST(Catalogue, EveryNameIsSafeToPasteAndLeadsBackToItsCase) {
         EXPECT_EQ(listed.name().find_first_not_of(safe), std::string::npos) << listed.name();
         // This also throws unless the call is valid, or invalid, as its test expects.
         const TestPtr named = test_for_name(listed.name());
-        EXPECT_EQ(named->kind, listed.test().kind) << listed.name();
+        EXPECT_EQ(named->question, listed.test().question) << listed.name();
         EXPECT_EQ(Case(*named, named->rows[0]).row(), listed.row()) << listed.name();
     });
 }
@@ -50,6 +51,9 @@ std::vector<std::string> expected_roles(const std::vector<Role>& declared,
 TEST(Catalogue, EveryCallHasItsOperatorsDeclaredRolesInOrderAndEveryRoleIsUsed) {
     std::set<std::string> used;
     for_each_case(Mode::both, [&](const Case& listed) {
+        if (!listed.test().has_operator()) {
+            return;
+        }
         const Call call = check_call(listed);
         const auto check = [&](std::span<const Operand> operands, const std::vector<Role>& declared) {
             std::vector<std::string> present;
@@ -76,7 +80,7 @@ TEST(Catalogue, EveryCallHasItsOperatorsDeclaredRolesInOrderAndEveryRoleIsUsed) 
 TEST(Catalogue, PrecommitRunsEveryTypeInEveryLayout) {
     std::set<std::string> covered;
     for_each_case(Mode::precommit, [&](const Case& listed) {
-        if (listed.test().kind == assay::Test::Kind::run) {
+        if (listed.test().runs_operator()) {
             covered.insert(listed.specification().name + " " + to_string(listed.type()) + " " +
                            listed.row()["memory"].text());
         }
@@ -92,16 +96,15 @@ TEST(Catalogue, PrecommitRunsEveryTypeInEveryLayout) {
 }
 
 TEST(Catalogue, EveryOperatorIsInferredAndRefusedAndNoneStatesATolerance) {
-    std::map<std::string, std::set<assay::Test::Kind>> kinds;
+    std::map<std::string, std::set<const Question*>> kinds;
     for (const TestPtr& test : registered_tests()) {
         if (test->has_operator()) {
-            kinds[test->fixture->op].insert(test->kind);
+            kinds[test->fixture->op].insert(test->question);
         }
         EXPECT_FALSE(test->tolerance) << test->fixture->op << "/" << test->name;
     }
     for (const auto& [op, found] : kinds) {
-        EXPECT_THAT(found, testing::IsSupersetOf(
-                               {assay::Test::Kind::run, assay::Test::Kind::infer, assay::Test::Kind::refuse}))
+        EXPECT_THAT(found, testing::IsSupersetOf({&questions::run, &questions::infer, &questions::refuse}))
             << op;
     }
 }

@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
+#include "assay/framework/check/prepared_call.hpp"
 #include "assay/framework/suite/call_of.hpp"
-#include "assay/framework/suite/prepared_case.hpp"
 #include "assay/framework/suite/registry.hpp"
 #include "assay/tests/support/child.hpp"
 
@@ -41,7 +41,7 @@ uint64_t hash_of(const Random& place, const Criterion& criterion) {
 }
 
 void add_case(Fingerprint& sum, const Case& which, const Profile& profile, bool with_intervals) {
-    PreparedCase prepared(which, 1);
+    PreparedCall prepared = prepare_call(which, 1);
     for (const Fill& fill : fills_of(which, prepared.call(), profile)) {
         const Random place = Random(0).fork(which.name()).fork(fill.name);
         size_t index = 0;
@@ -71,7 +71,7 @@ std::vector<std::string> fingerprints(const std::string& profile, bool with_inte
     }
     std::map<std::string, Fingerprint> by_operator;
     for (const TestPtr& test : registered_tests()) {
-        const bool counts = test->kind == Test::Kind::run && overlap(test->mode, Mode::precommit);
+        const bool counts = test->runs_operator() && overlap(test->mode, Mode::precommit);
         for (size_t row = 0; counts && row < test->rows.size(); ++row) {
             if (const Case which(*test, test->rows[row]); names.contains(which.name())) {
                 add_case(by_operator[test->fixture->op], which, Profile::parse(profile), with_intervals);

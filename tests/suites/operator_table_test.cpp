@@ -6,11 +6,12 @@
 #include <set>
 #include <sstream>
 
+#include "assay/framework/check/memory_layout.hpp"
+#include "assay/framework/check/question.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/device/worker/backends.hpp"
 #include "assay/framework/run/selection.hpp"
 #include "assay/framework/suite/call_of.hpp"
-#include "assay/framework/suite/memory_layout.hpp"
 
 namespace assay {
 namespace {
@@ -25,7 +26,7 @@ std::map<std::string, std::set<DataType>> supported_by(const BackendSpec& spec) 
     std::map<std::string, std::set<DataType>> supported;
     const Selection selection({spec.name}, {});
     for (const Selection::Entry& entry : selection.entries()) {
-        if (entry.test->kind != assay::Test::Kind::infer) {
+        if (entry.test->question != &questions::infer) {
             continue;
         }
         const Case which(*entry.test, entry.test->rows[entry.row]);

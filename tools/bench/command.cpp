@@ -19,7 +19,7 @@
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/run/runner.hpp"
 #include "assay/tools/bench/report.hpp"
-#include "assay/tools/bench/timed_attempt.hpp"
+#include "assay/tools/bench/timed_check.hpp"
 #include "assay/tools/bench/turn.hpp"
 
 namespace assay::cli {
@@ -62,9 +62,7 @@ public:
         options.jobs = 1;
         options.known = &known_.known();
         // A case that is named is told why it has no time.
-        if (criteria_.names.empty()) {
-            criteria_.kind = Test::Kind::run;
-        }
+        criteria_.only_operator_runs = criteria_.names.empty();
         defer_signals();
         const Plan plan = plan_or_report(options.seed);
         report::Log log(std::cout, outputs_.console_style(), gate_);
@@ -146,15 +144,11 @@ private:
         }
     }
 
-    RunRecord run_plan(const Plan& plan, const RunOptions& options, const std::string& program,
-                       report::Log& log) {
+    RunRecord run_plan(const Plan& plan, RunOptions options, const std::string& program, report::Log& log) {
         const auto start = std::chrono::steady_clock::now();
         const bool shows_times = outputs_.console_style().level > report::LogLevel::none;
-        RunListener listener;
-        listener.attempt = [&](const Case& which, std::optional<PreparedCase>& prepared,
-                               std::unique_ptr<Device>& device, const Profile& profile, CaseResult& result) {
-            if (auto timing =
-                    bench::timed_attempt(which, prepared, device, profile, options, settings_, result)) {
+        options.check = [&](const Execution& execution) {
+            if (std::optional<bench::Timing> timing = bench::check_and_time(execution, settings_)) {
                 if (shows_times) {
                     log.print((timings_.empty() ? "\n" + report::timing_heading() : "") +
                               report::timing_line(*timing));
@@ -162,6 +156,7 @@ private:
                 timings_.push_back(std::move(*timing));
             }
         };
+        RunListener listener;
         listener.finished = [&](CaseResult& result) {
             result.rerun = rerun_command(program, plan, result);
             log.add(result, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "assay/framework/check/judge.hpp"
 #include "assay/framework/check/memory.hpp"
+#include "assay/framework/check/observation.hpp"
 #include "assay/framework/check/timed_runs.hpp"
+#include "assay/framework/spec/specification.hpp"
 
 namespace assay::bench {
 namespace {
@@ -13,27 +14,26 @@ namespace {
 constexpr int64_t most_elements_of_small_case = int64_t{1} << 15;
 constexpr double most_multiply_adds_of_small_case = 1 << 20;
 
-bool is_small(const PreparedCase& prepared) {
+bool is_small(const Call& call) {
     int64_t elements = 0;
-    for (const Operand& operand : prepared.call().operands) {
+    for (const Operand& operand : call.operands) {
         elements += operand.count();
     }
-    const auto& multiply_adds = prepared.which().specification().multiply_adds;
+    const auto& multiply_adds = specification_of(call.op).multiply_adds;
     return elements <= most_elements_of_small_case &&
-           (!multiply_adds ||
-            static_cast<double>(multiply_adds(prepared.call())) <= most_multiply_adds_of_small_case);
+           (!multiply_adds || static_cast<double>(multiply_adds(call)) <= most_multiply_adds_of_small_case);
 }
 
 }  // namespace
 
-FreshRuns::FreshRuns(Device& device, PreparedCase& prepared, const Call& call, const Fill& fill,
+FreshRuns::FreshRuns(Device& device, PreparedCall& prepared, const Call& call, const Fill& fill,
                      const Profile& profile, const std::vector<Bytes>& poisoned)
     : device_(device),
       prepared_(prepared),
       call_(call),
       fill_(fill),
       profile_(profile),
-      judges_each_(is_small(prepared)),
+      judges_each_(is_small(call)),
       next_draw_(first_timed_draw) {
     for (const Operand& output : call.outputs()) {
         poisons_.push_back(gather(output, poisoned.at(output.placement.buffer)));
@@ -63,36 +63,16 @@ void FreshRuns::judge_fastest(Clock clock) {
 }
 
 std::vector<Bytes> FreshRuns::buffers_of(const std::vector<Tensor>& inputs, uint64_t draw) const {
-    std::vector<const Tensor*> contents;
-    for (const std::vector<Tensor>* tensors : {&inputs, &poisons_}) {
-        for (const Tensor& tensor : *tensors) {
-            contents.push_back(&tensor);
-        }
-    }
-    return allocate(call_, contents, prepared_.random().fork(draw));
+    return allocate_run(call_, inputs, poisons_, prepared_.random().fork(draw));
 }
 
 void FreshRuns::judge_run(const Run& run) {
     const std::shared_ptr<const Trial> trial = prepared_.trial(fill_, run.draw, profile_);
-    const std::vector<Bytes> before = buffers_of(trial->inputs, run.draw);
-    std::vector<Finding> findings;
-    for (size_t buffer = 0; buffer < before.size(); ++buffer) {
-        if (const std::optional<Bytes>& after = run.outcome.changed.at(buffer)) {
-            std::ranges::move(find_stray_writes(call_, buffer, before[buffer], *after),
-                              std::back_inserter(findings));
-        }
-    }
-    for (size_t i = 0; i < poisons_.size(); ++i) {
-        const Operand& output = call_.outputs()[i];
-        const std::optional<Bytes>& after = run.outcome.changed.at(output.placement.buffer);
-        const Tensor actual = gather(output, after ? *after : before[output.placement.buffer]);
-        const Tensor* poison = output.overwrites.empty() ? &poisons_[i] : nullptr;
-        if (const std::optional<Finding> finding = judge(actual, trial->outputs[i], poison).finding) {
-            findings.push_back({finding->kind, output.role + ": " + finding->text});
-        }
-    }
-    if (!findings.empty()) {
-        throw RunWasWrong{std::move(findings)};
+    // Over many draws, statistics would raise a false alarm.
+    Observation seen =
+        observe(call_, *trial, false, poisons_, buffers_of(trial->inputs, run.draw), run.outcome.changed);
+    if (!seen.findings.empty()) {
+        throw RunWasWrong{std::move(seen.findings)};
     }
 }
 

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "assay/framework/check/finding.hpp"
+#include "assay/framework/check/prepared_call.hpp"
 #include "assay/framework/device/device.hpp"
-#include "assay/framework/suite/prepared_case.hpp"
 #include "assay/tools/bench/timing.hpp"
 
 namespace assay::bench {
@@ -28,7 +28,7 @@ class FreshRuns {
 public:
     /// `call` is that of `prepared`, laid out. `poisoned` are its allocations as the judge makes them for a
     /// run.
-    FreshRuns(Device& device, PreparedCase& prepared, const Call& call, const Fill& fill,
+    FreshRuns(Device& device, PreparedCall& prepared, const Call& call, const Fill& fill,
               const Profile& profile, const std::vector<Bytes>& poisoned);
 
     const Call& call() const { return call_; }
@@ -49,7 +49,7 @@ private:
     void keep_if_fastest(const std::shared_ptr<const Run>& run);
 
     Device& device_;
-    PreparedCase& prepared_;
+    PreparedCall& prepared_;
     const Call& call_;
     const Fill& fill_;
     const Profile& profile_;

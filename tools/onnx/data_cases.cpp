@@ -95,14 +95,16 @@ void mark_wrong_data(Test& test, const Tensor& expected) {
 
 void add_case(Suite& suite, const std::string& name, const Model& model, const fs::path& set) {
     const std::string number = set.filename().string().substr(set_prefix.size());
-    Test& test = suite.check_graph(name, Mode::both,
-                                   number == "0" ? rows({""}) : make("set", {name_part(number)}), {});
+    const auto add = [&](const graph::Graph& made) -> Test& {
+        return suite.check_graph(name, Mode::both,
+                                 number == "0" ? rows({""}) : make("set", {name_part(number)}),
+                                 [made](const Row& /*row*/, graph::Graph& graph) { graph = made; });
+    };
     try {
         const graph::Graph made = graph_of(model, set);
-        test.build_graph = [made](const Row& /*row*/, graph::Graph& graph) { graph = made; };
-        mark_wrong_data(test, *made.known_outputs().front().values);
+        mark_wrong_data(add(made), *made.known_outputs().front().values);
     } catch (const Refusal& refusal) {
-        test.disable(refusal.what());
+        add({}).disable(refusal.what());
     }
 }
 

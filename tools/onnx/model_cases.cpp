@@ -4,7 +4,8 @@
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/suite/layer_case.hpp"
+#include "assay/framework/suite/execution.hpp"
+#include "assay/tools/onnx/layer_check.hpp"
 #include "assay/tools/onnx/output_shapes.hpp"
 #include "assay/tools/onnx/translation.hpp"
 
@@ -61,21 +62,6 @@ Generator plausible(Element element, int64_t count) {
     return count == 1 && is_float(type_of(element).value()) ? generate::uniform(0.1, 1) : generate::spread(1);
 }
 
-/// On its own data alone, a kernel that keeps its first result would pass. So the layer also gets its
-/// operator's ordinary data, beside the model's weights.
-std::vector<Fill> fills_of(const graph::Layer& layer, const std::vector<graph::SharedTensor>& tensors) {
-    Fill own = graph::given_inputs(layer, tensors);
-    own.name = "model";
-    Fill ordinary = specification_of(layer.call.op).fills(layer.call, Profile::parse("ieee")).at(0);
-    ordinary.is_smooth = false;
-    for (const Operand& input : layer.call.inputs()) {
-        if (input.constant) {
-            ordinary.by_role[input.role] = own.by_role[input.role];
-        }
-    }
-    return {own, ordinary};
-}
-
 class Walk {
 public:
     Walk(const Model& model, const Symbols& symbols, uint64_t seed)
@@ -107,10 +93,9 @@ private:
         const std::span layers = std::span(translation_.graph().layers()).subspan(first);
         cases_.folded += layers.empty() ? 1 : 0;
         for (size_t part = 0; part < layers.size(); ++part) {
-            Test test = graph::test_of(layers[part], fills_of(layers[part], translation_.tensors()));
-            test.name = number;
-            test.name += (layers.size() > 1 ? "." + std::to_string(part + 1) : "") + own_name;
-            cases_.tests.push_back(std::make_shared<const Test>(std::move(test)));
+            std::string name = number;
+            name += (layers.size() > 1 ? "." + std::to_string(part + 1) : "") + own_name;
+            add_layer_test(name, layers[part], translation_.tensors(), cases_.tests);
         }
     }
 
@@ -124,9 +109,8 @@ private:
         stand_in_for(node, culprit);
         const std::string reason = lacks_shape ? "shapes are not known after " + culprit : obstacle;
         Suite(std::make_shared<const Fixture>(Fixture{op}), cases_.tests)
-            .check_graph(name, Mode::both, rows({""}), [reason](const Row& /*row*/, graph::Graph& /*graph*/) {
-                throw graph::Unsupported(reason);
-            });
+            .add(name, Mode::both, rows({""}),
+                 [reason](const Execution& execution) { execution.examination.result.skip(reason); });
         cases_.unchecked.push_back({cases_.nodes, op + "/" + name, reason, lacks_shape});
     }
 

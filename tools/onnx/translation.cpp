@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "assay/framework/check/steps.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/graph/reference_device.hpp"
-#include "assay/framework/suite/layer_case.hpp"
 #include "assay/tools/onnx/rules/rule.hpp"
 #include "assay/tools/onnx/rules/versions.hpp"
 
@@ -104,8 +104,8 @@ void Translation::keep(const graph::SharedTensor& tensor) {
 
 Wire Translation::add_source(const graph::SharedTensor& tensor, bool constant) {
     keep(tensor);
-    return constant ? graph_.constant(tensor->desc(), graph::copy_of(tensor))
-                    : graph_.input(tensor->desc(), graph::copy_of(tensor));
+    return constant ? graph_.constant(tensor->desc(), copy_of(tensor))
+                    : graph_.input(tensor->desc(), copy_of(tensor));
 }
 
 std::vector<Wire> Translation::apply(const graph::Node& node) {

@@ -15,7 +15,7 @@ int64_t size_of(const Case& which, const Call& call) {
         elements += operand.count();
     }
     const auto& multiply_adds = which.specification().multiply_adds;
-    const bool is_run = which.test().kind == Test::Kind::run;
+    const bool is_run = which.test().computes();
     return std::max(elements, is_run && multiply_adds ? multiply_adds(call) / multiply_adds_per_element : 0);
 }
 
@@ -83,7 +83,7 @@ std::optional<SizedCase> valid_case(const Test& test, const Row& row) {
     try {
         Case which(test, row);
         const Call call = check_call(which);
-        if (test.kind == Test::Kind::run && test.fills && fills_of(which, call, profile).empty()) {
+        if (test.computes() && test.fills && fills_of(which, call, profile).empty()) {
             return std::nullopt;
         }
         const int64_t size = size_of(which, call);

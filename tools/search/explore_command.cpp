@@ -66,12 +66,12 @@ public:
         outputs_.remove_old_files();
         const Plan plan = outputs_.or_report(
             options.seed, {}, [&] { return make_plan(backends_, criteria_, Plan::Purpose::run); });
-        search::Drawer drawer(plan.selection, criteria_, options.seed, most_size_);
+        search::RandomCases random_cases(plan.selection, criteria_, options.seed, most_size_);
         search_.artifacts().start(count_.value_or(0));
 
         const report::Gate gate = known_.gate();
         report::Log log(std::cout, outputs_.console_style(), gate);
-        search::Exploration exploration = explore(plan, drawer, options, log);
+        search::Exploration exploration = explore(plan, random_cases, options, log);
         for (Cause& cause : exploration.causes) {
             if (!cause.known) {
                 search_.keep_bundle(cause.smallest, program_, plan, options);
@@ -89,9 +89,9 @@ public:
 private:
     Verdict list_tests(uint64_t seed) const {
         const Plan plan = make_plan(backends_, criteria_, Plan::Purpose::list);
-        search::Drawer drawer(plan.selection, criteria_, seed, most_size_);
+        search::RandomCases random_cases(plan.selection, criteria_, seed, most_size_);
         std::optional<search::Draw> draw;
-        for (size_t left = count_.value_or(100); left > 0 && (draw = drawer.next()); --left) {
+        for (size_t left = count_.value_or(100); left > 0 && (draw = random_cases.next()); --left) {
             throw_if_interrupted();
             for (const uint32_t backend : draw->backends) {
                 std::cout << plan.selection.backends()[backend] << '/' << draw->which.name() << '\n';
@@ -108,12 +108,13 @@ private:
         }
     }
 
-    search::Exploration explore(const Plan& plan, search::Drawer& drawer, const RunOptions& run_options,
-                                report::Log& log) {
+    search::Exploration explore(const Plan& plan, search::RandomCases& random_cases,
+                                const RunOptions& run_options, report::Log& log) {
         const std::optional<double> limit =
             count_ ? search_.seconds() : search_.seconds().value_or(default_seconds);
         say(log, LogLevel::config,
-            fmt::format("Exploring {} on {}{}{}, seed {}\n", count_of(drawer.yields().size(), "operator"),
+            fmt::format("Exploring {} on {}{}{}, seed {}\n",
+                        count_of(random_cases.yields().size(), "operator"),
                         report::one_line(join(plan.busy_backends(), ", ")),
                         limit ? " for " + report::duration_text(*limit) : "",
                         count_ ? ", up to " + count_of(*count_, "case") : "", run_options.seed));
@@ -123,7 +124,7 @@ private:
             outcome.result = search_.with_rerun(outcome, program_, plan);
             print_progress(outcome.result, cause, log);
         };
-        return search::explore(drawer, plan.backends, run_options, options);
+        return search::explore(random_cases, plan.backends, run_options, options);
     }
 
     void print_progress(const CaseResult& result, const Cause* cause, report::Log& log) {

@@ -15,9 +15,9 @@ namespace {
 /// What the jobs share.
 class Explorer {
 public:
-    Explorer(Drawer& drawer, const std::vector<Backend>& backends, const RunOptions& run_options,
+    Explorer(RandomCases& random_cases, const std::vector<Backend>& backends, const RunOptions& run_options,
              const ExploreOptions& options)
-        : drawer_(drawer),
+        : random_cases_(random_cases),
           backends_(backends),
           run_options_(run_options),
           options_(options),
@@ -60,7 +60,7 @@ private:
             Clock::now() >= options_.shrinking.deadline) {
             return std::nullopt;
         }
-        std::optional<Draw> draw = drawer_.next();
+        std::optional<Draw> draw = random_cases_.next();
         made_.is_exhausted = !draw;
         number = draw ? made_.drawn++ : 0;
         return draw;
@@ -109,7 +109,7 @@ private:
         }
     }
 
-    Drawer& drawer_;
+    RandomCases& random_cases_;
     const std::vector<Backend>& backends_;
     const RunOptions& run_options_;
     const ExploreOptions& options_;
@@ -120,9 +120,9 @@ private:
 
 }  // namespace
 
-Exploration explore(Drawer& drawer, const std::vector<Backend>& backends, const RunOptions& run_options,
-                    const ExploreOptions& options) {
-    Explorer explorer(drawer, backends, run_options, options);
+Exploration explore(RandomCases& random_cases, const std::vector<Backend>& backends,
+                    const RunOptions& run_options, const ExploreOptions& options) {
+    Explorer explorer(random_cases, backends, run_options, options);
     run_jobs(std::min(run_options.jobs, options.count), [&explorer] { explorer.work(); });
     return explorer.result();
 }

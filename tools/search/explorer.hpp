@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assay/tools/search/causes.hpp"
-#include "assay/tools/search/drawer.hpp"
+#include "assay/tools/search/random_cases.hpp"
 
 namespace assay::search {
 
@@ -26,8 +26,8 @@ struct Exploration {
     bool is_exhausted = false;
 };
 
-/// `backends` are those of the drawer's selection.
-Exploration explore(Drawer& drawer, const std::vector<Backend>& backends, const RunOptions& run_options,
-                    const ExploreOptions& options);
+/// `backends` are those of the random_cases's selection.
+Exploration explore(RandomCases& random_cases, const std::vector<Backend>& backends,
+                    const RunOptions& run_options, const ExploreOptions& options);
 
 }  // namespace assay::search

@@ -1,8 +1,8 @@
 #include "assay/tools/search/prober.hpp"
 
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/run/attempt.hpp"
 #include "assay/framework/run/runner.hpp"
+#include "assay/framework/suite/attempt.hpp"
 
 namespace assay::search {
 
@@ -20,7 +20,7 @@ Outcome Prober::run(const Case& which, uint64_t seed, Clock::time_point deadline
     RunOptions options = *options_;
     options.seed = seed;
     options.timeout_seconds = std::min(options.timeout_seconds, seconds_left);
-    std::optional<PreparedCase> prepared;
+    std::optional<PreparedCall> prepared;
     attempt(which, prepared, device_, profile_, options, outcome.result, evidence);
     if (outcome.result.status == Status::timed_out && seconds_left < options_->timeout_seconds) {
         throw OutOfTime{};

@@ -46,6 +46,8 @@ enum class FrameKind : uint32_t {
     // From the worker.
     not_installed,
     libraries,
+    // From the runner, and only to a worker that is the same program.
+    run_data_case,
 };
 
 struct Frame {

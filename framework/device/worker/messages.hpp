@@ -33,6 +33,11 @@ struct InferReply {
     std::vector<Operand> operands;
 };
 
+struct DataCaseRequest {
+    std::string name;
+    uint64_t seed = 0;
+};
+
 struct PropertiesReply {
     Answer answer;
     std::vector<Property> properties;
@@ -80,6 +85,9 @@ auto members(Is<RunReply> auto& v) {
 }
 auto members(Is<InferReply> auto& v) {
     return std::tie(v.answer, v.operands);
+}
+auto members(Is<DataCaseRequest> auto& v) {
+    return std::tie(v.name, v.seed);
 }
 
 auto members(Is<Property> auto& v) {

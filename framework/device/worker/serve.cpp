@@ -115,6 +115,7 @@ private:
             case kernels: return reply(done, encode(device().kernels()));
             case properties: return give_properties();
             case run_script: return run_given(decode<Script>(body));
+            case run_data_case: return run_named(decode<DataCaseRequest>(body));
             case load: return load_operator(decode<RunRequest>(body));
             case repeat: return give(timed_device().repeat(decode<uint64_t>(body)));
             case unload: return give(timed_device().unload());
@@ -206,6 +207,10 @@ private:
             }
         }
         reply(FrameKind::done, encode(summary), std::move(allocations));
+    }
+
+    void run_named(const DataCaseRequest& request) {
+        reply(FrameKind::done, encode(device().run_data_case(request.name, request.seed)));
     }
 
     void give_properties() {

@@ -112,6 +112,10 @@ public:
         worker_->exchange(FrameKind::release, {}, [](const Bytes&, Channel&) {});
     }
 
+    std::vector<std::string> run_data_case(const std::string& name, uint64_t seed) override {
+        return ask<std::vector<std::string>>(*worker_, FrameKind::run_data_case, DataCaseRequest{name, seed});
+    }
+
     Answer properties(std::vector<Property>& properties) override {
         PropertiesReply reply;
         worker_->exchange(FrameKind::properties, {},

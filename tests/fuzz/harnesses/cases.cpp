@@ -4,6 +4,7 @@
 #include "assay/formats/bundle/bundle.hpp"
 #include "assay/formats/cases/case_file.hpp"
 #include "assay/framework/core/text.hpp"
+#include "assay/framework/run/case_estimates.hpp"
 #include "assay/framework/run/shard.hpp"
 #include "assay/framework/suite/case.hpp"
 #include "assay/framework/suite/registry.hpp"

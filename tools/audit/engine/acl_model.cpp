@@ -1,10 +1,10 @@
 #include "assay/tools/audit/engine/acl_model.hpp"
 
+#include "assay/framework/check/examine.hpp"
 #include "assay/framework/check/judge.hpp"
 #include "assay/framework/check/memory.hpp"
 #include "assay/framework/core/interrupt.hpp"
-#include "assay/framework/suite/execute.hpp"
-#include "assay/framework/suite/memory_layout.hpp"
+#include "assay/framework/suite/call_of.hpp"
 
 namespace assay::audit {
 namespace {
@@ -20,8 +20,8 @@ std::map<std::string, AclMethod>& methods() {
 
 bool agrees(Tensor actual, const Tensor& expected, Tolerance tolerance) {
     if (tolerance.relative > 0) {
-        tolerance =
-            tolerance | Tolerance::abs(actual.type() == f16 ? floor_for_halves_and_zeros : floor_otherwise);
+        tolerance = tolerance |
+                    Tolerance::abs(is_narrow(actual.type()) ? floor_for_halves_and_zeros : floor_otherwise);
         for (int64_t index = 0; index < actual.count(); ++index) {
             if (expected.stored(index) == 0 && std::abs(actual.stored(index)) <= floor_for_halves_and_zeros) {
                 actual.set_stored(index, 0);
@@ -34,18 +34,18 @@ bool agrees(Tensor actual, const Tensor& expected, Tolerance tolerance) {
 /// One case with ACL's data, in allocations that hold zeros elsewhere.
 class AclCase {
 public:
-    AclCase(const Sketch& sketch, const AclMethod& method, Bench& bench)
+    AclCase(const UnfittedCase& unfitted, const AclMethod& method, ModelContext& context)
         : method_(method),
-          bench_(bench),
-          test_(with_data(*sketch.test, method)),
-          prepared_(Case(test_, sketch.row), bench.seed),
+          context_(context),
+          test_(with_data(*unfitted.test, method)),
+          prepared_(prepare_call(Case(test_, unfitted.row), context.seed)),
           call_(prepared_.call()) {
-        lay_out(call_, parse_memory_layout(prepared_.which().row()["memory"].text()), model_device_info());
-        if (test_.kind != Test::Kind::run) {
+        lay_out(call_, prepared_.layout(), model_device_info());
+        if (!test_.computes()) {
             return;
         }
         const std::vector<Tensor> inputs =
-            test_.fills(call_, bench.profile)[0].draw(call_, prepared_.random(), 0);
+            test_.fills(call_, context.profile)[0].draw(call_, prepared_.random(), 0);
         expected_ = solve(call_, inputs).outputs;
         memory_ = {call_.buffer_sizes.begin(), call_.buffer_sizes.end()};
         for (size_t index = 0; index < inputs.size(); ++index) {
@@ -54,10 +54,10 @@ public:
     }
 
     bool catches(const Variant& fault) {
-        const std::unique_ptr<Device> device = open_model_device(fault, false, bench_);
-        if (test_.kind != Test::Kind::run) {
-            CaseResult result;
-            execute(prepared_, *device, bench_.profile, {}, result);
+        const std::unique_ptr<Device> device = open_model_device(fault, false, context_);
+        if (!test_.computes()) {
+            CheckResult result;
+            examine(*test_.question, prepared_, {}, {*device, context_.profile, {}, result});
             return is_failure(result.status);
         }
         if (!device->configure(call_).ok()) {
@@ -84,9 +84,9 @@ private:
     }
 
     const AclMethod& method_;
-    Bench& bench_;
+    ModelContext& context_;
     Test test_;
-    PreparedCase prepared_;
+    PreparedCall prepared_;
     Call call_;
     std::vector<Tensor> expected_;
     std::vector<Bytes> memory_;
@@ -100,20 +100,22 @@ bool register_acl_method(const std::string& op, AclMethod method) {
 }
 
 std::vector<bool> caught_by_acl_model(const Subject& subject, const std::vector<Variant>& faults,
-                                      Bench& bench) {
+                                      ModelContext& context) {
     const auto method = methods().find(subject.op);
-    if (method == methods().end()) {
+    // The model has tolerances only for the types that every backend knows.
+    if (method == methods().end() || info(subject.type).reach != TypeInfo::every_backend) {
         return {};
     }
     std::vector<bool> caught(faults.size());
-    for (const Sketch& sketch : subject.cases) {
+    for (const UnfittedCase& unfitted : subject.cases) {
         throw_if_interrupted();
         std::optional<AclCase> made;
         for (size_t index = 0; index < faults.size(); ++index) {
             const Variant& fault = faults[index];
             // ACL has no guard pages.
-            if (!caught[index] && fault.kind() == sketch.test->kind && !fault.stray_read) {
-                caught[index] = (made ? *made : made.emplace(sketch, method->second, bench)).catches(fault);
+            if (!caught[index] && fault.question() == unfitted.test->question && !fault.stray_read) {
+                caught[index] =
+                    (made ? *made : made.emplace(unfitted, method->second, context)).catches(fault);
             }
         }
     }

@@ -19,6 +19,6 @@ bool register_acl_method(const std::string& op, AclMethod method);
 
 /// For each fault, whether some case of the subject catches it. Empty if the operator has no method.
 std::vector<bool> caught_by_acl_model(const Subject& subject, const std::vector<Variant>& faults,
-                                      Bench& bench);
+                                      ModelContext& context);
 
 }  // namespace assay::audit

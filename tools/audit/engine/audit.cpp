@@ -33,8 +33,8 @@ std::vector<Profile> distinct_profiles(const std::vector<std::string>& texts, Au
 void check_names(const std::vector<std::string>& names, const std::vector<Subject>& subjects) {
     for (const std::string& name : names) {
         const auto has_it = [&](const Subject& subject) {
-            const Cast cast = cast_of(subject.op, {name});
-            return !cast.faults.empty() || !cast.legal.empty();
+            const Variants wanted = variants_of(subject.op, {name});
+            return !wanted.faults.empty() || !wanted.legal.empty();
         };
         if (std::ranges::none_of(subjects, has_it)) {
             throw InputError("'" + name +

@@ -1,16 +1,16 @@
 #include "assay/tools/audit/engine/measure.hpp"
 
+#include "assay/framework/check/check_result.hpp"
 #include "assay/framework/core/interrupt.hpp"
 #include "assay/framework/core/text.hpp"
 #include "assay/framework/run/runner.hpp"
-#include "assay/framework/suite/execute.hpp"
 #include "assay/tools/audit/engine/acl_model.hpp"
 
 namespace assay::audit {
 namespace {
 
-/// A backend of one run, and what becomes of its results.
-struct Entrant {
+/// A variant as a backend of one run, and what becomes of its results.
+struct VariantBackend {
     const Variant& variant;
     bool is_legal;
     std::function<void(const CaseResult&)> record;
@@ -22,12 +22,12 @@ struct Batch {
     std::vector<Row> rows;
 };
 
-std::vector<Batch> batches_of(std::span<const Sketch> cases) {
+std::vector<Batch> batches_of(std::span<const UnfittedCase> cases) {
     std::vector<Batch> batches;
-    for (const Sketch& sketch : cases) {
-        const auto found = std::ranges::find(batches, sketch.test, &Batch::test);
-        (found != batches.end() ? *found : batches.emplace_back(Batch{sketch.test}))
-            .rows.push_back(sketch.row);
+    for (const UnfittedCase& unfitted : cases) {
+        const auto found = std::ranges::find(batches, unfitted.test, &Batch::test);
+        (found != batches.end() ? *found : batches.emplace_back(Batch{unfitted.test}))
+            .rows.push_back(unfitted.row);
     }
     return batches;
 }
@@ -39,11 +39,11 @@ public:
         : subject_(subject),
           options_(options),
           advance_(advance),
-          bench_{profile, subject.moves_data},
+          context_{profile, subject.moves_data},
           result_{profile.text, subject.op, to_string(subject.type), subject.cases.size()} {
         result_.control.name = control_.name;
-        Cast cast = cast_of(subject.op, options.only);
-        for (Variant& fault : cast.faults) {
+        Variants wanted = variants_of(subject.op, options.only);
+        for (Variant& fault : wanted.faults) {
             if (const std::optional<std::string> reason = subject.exemption(fault, profile)) {
                 result_.exemptions.push_back({fault.name, *reason});
             } else {
@@ -52,7 +52,7 @@ public:
             }
         }
         if (!options.first_catch) {
-            legal_ = std::move(cast.legal);
+            legal_ = std::move(wanted.legal);
         }
         for (const Variant& legal : legal_) {
             result_.legal.push_back({legal.name});
@@ -61,7 +61,7 @@ public:
 
     SubjectResult take() {
         for (size_t count = 0; count < options_.seeds; ++count) {
-            bench_.seed = options_.seed + count;
+            context_.seed = options_.seed + count;
             try_seed();
         }
         std::erase_if(result_.legal, [](const LegalResult& legal) { return legal.cases == 0; });
@@ -72,20 +72,20 @@ private:
     void try_seed() {
         is_caught_.assign(faults_.size(), false);
         // To stop at the first catch, cases go a few at a time, and the cheap ones first.
-        std::span<const Sketch> left = subject_.cases;
+        std::span<const UnfittedCase> left = subject_.cases;
         for (size_t count = options_.first_catch ? 2 : left.size(); !left.empty(); count += count / 2) {
-            const std::span<const Sketch> cases = left.first(std::min(count, left.size()));
+            const std::span<const UnfittedCase> cases = left.first(std::min(count, left.size()));
             left = left.subspan(cases.size());
             for (const Batch& batch : batches_of(cases)) {
                 try_batch(batch);
             }
         }
         const std::vector<bool> by_acl =
-            options_.first_catch ? std::vector<bool>() : caught_by_acl_model(subject_, faults_, bench_);
+            options_.first_catch ? std::vector<bool>() : caught_by_acl_model(subject_, faults_, context_);
         for (size_t index = 0; index < faults_.size(); ++index) {
             FaultResult& fault = result_.faults[index];
             if (!is_caught_[index]) {
-                fault.missed_seeds.push_back(bench_.seed);
+                fault.missed_seeds.push_back(context_.seed);
             }
             if (!by_acl.empty()) {
                 fault.acl_seeds = fault.acl_seeds.value_or(0) + (by_acl[index] ? 1 : 0);
@@ -95,54 +95,54 @@ private:
 
     void try_batch(const Batch& batch) {
         const Test& test = *batch.test;
-        std::vector<Entrant> entrants{
+        std::vector<VariantBackend> variants{
             {control_, false, [&](const CaseResult& result) { record_control(test, result); }}};
         for (size_t index = 0; index < faults_.size(); ++index) {
             if (options_.first_catch && is_caught_[index]) {
                 continue;
             }
             result_.faults[index].cases += batch.rows.size();
-            if (faults_[index].kind() == test.kind) {
-                entrants.push_back({faults_[index], false, [this, index](const CaseResult& result) {
+            if (faults_[index].question() == test.question) {
+                variants.push_back({faults_[index], false, [this, index](const CaseResult& result) {
                                         record_fault(index, result);
                                     }});
             }
         }
-        for (size_t index = 0; index < legal_.size() && test.kind == Test::Kind::run; ++index) {
-            entrants.push_back({legal_[index], true, [this, index](const CaseResult& result) {
+        for (size_t index = 0; index < legal_.size() && test.computes(); ++index) {
+            variants.push_back({legal_[index], true, [this, index](const CaseResult& result) {
                                     record_legal(result_.legal[index], result);
                                 }});
         }
-        if (options_.first_catch && entrants.size() == 1) {
+        if (options_.first_catch && variants.size() == 1) {
             advance_(batch.rows.size());
         } else {
-            run_all(batch, entrants);
+            run_all(batch, variants);
         }
     }
 
-    /// Through the ordinary runner, which takes each case to the entrants in their order.
-    void run_all(const Batch& batch, const std::vector<Entrant>& entrants) {
+    /// Through the ordinary runner, which takes each case to the variants in their order.
+    void run_all(const Batch& batch, const std::vector<VariantBackend>& variants) {
         std::vector<std::string> names;
         std::vector<Backend> backends;
-        for (const Entrant& entrant : entrants) {
+        for (const VariantBackend& each : variants) {
             names.push_back(std::to_string(names.size()));
             backends.push_back(
-                {names.back(), [&] { return open_model_device(entrant.variant, entrant.is_legal, bench_); }});
+                {names.back(), [&] { return open_model_device(each.variant, each.is_legal, context_); }});
         }
         auto test = std::make_shared<Test>(*batch.test);
         test->rows = table(batch.rows);
         const auto finished = [&](CaseResult& result) {
-            const Entrant& entrant = entrants[std::stoul(result.backend)];
+            const VariantBackend& each = variants[std::stoul(result.backend)];
             result.name.erase(0, result.backend.size() + 1);
             if (result.status != Status::skipped) {
-                require_judged(entrant.variant, result);
-                entrant.record(result);
+                require_judged(each.variant, result);
+                each.record(result);
             }
             // The runner would keep it to the end.
             result = {};
         };
         const RunRecord record = run(Selection(names, {.mode = Mode::both}, {test}), backends,
-                                     {.seed = bench_.seed}, {.finished = finished});
+                                     {.seed = context_.seed}, {.finished = finished});
         throw_if_interrupted();
         if (!record.complete()) {
             throw std::runtime_error(join(record.stop_reasons, "; "));
@@ -160,13 +160,13 @@ private:
     }
 
     FailedCase evidence(const CaseResult& result) const {
-        return {result.name, bench_.seed, result.errors[0]};
+        return {result.name, context_.seed, result.errors[0]};
     }
 
     void record_control(const Test& test, const CaseResult& result) {
         control_passed_ = result.status == Status::passed;
         record_legal(result_.control, result);
-        if (test.kind == Test::Kind::run && !options_.first_catch) {
+        if (test.computes() && !options_.first_catch) {
             WeakCount& count = test.inherited ? result_.inherited : result_.own;
             ++count.cases;
             count.weak += result.weak ? 1 : 0;
@@ -204,7 +204,7 @@ private:
     const Subject& subject_;
     const AuditOptions& options_;
     const std::function<void(size_t)>& advance_;
-    Bench bench_;
+    ModelContext context_;
     SubjectResult result_;
     const Variant control_{"control"};
     /// These two are in the order of their results.
@@ -217,7 +217,7 @@ private:
 
 }  // namespace
 
-Cast cast_of(const std::string& op, const std::vector<std::string>& only) {
+Variants variants_of(const std::string& op, const std::vector<std::string>& only) {
     const auto wanted = [&](std::vector<Variant> variants, std::string_view word_for_all) {
         std::erase_if(variants, [&](const Variant& variant) {
             return !only.empty() && std::ranges::none_of(only, [&](const std::string& name) {

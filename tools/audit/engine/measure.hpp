@@ -6,13 +6,13 @@
 
 namespace assay::audit {
 
-struct Cast {
+struct Variants {
     std::vector<Variant> faults;
     std::vector<Variant> legal;
 };
 
 /// The variants of an operator that AuditOptions::only asks for.
-Cast cast_of(const std::string& op, const std::vector<std::string>& only);
+Variants variants_of(const std::string& op, const std::vector<std::string>& only);
 
 /// Tells `advance` how many more cases are done. Throws Interrupted, or std::runtime_error if a case fails in
 /// a way that says nothing about the variant.

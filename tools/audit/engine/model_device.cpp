@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "assay/framework/check/known_words.hpp"
 #include "assay/framework/device/worker/backends.hpp"
 
 namespace assay::audit {
@@ -9,9 +10,9 @@ namespace {
 
 class ModelDevice final : public Device {
 public:
-    ModelDevice(const Variant& variant, bool is_legal, Bench& bench)
-        : variant_(variant), is_legal_(is_legal), bench_(bench) {
-        info_.profile = bench.profile.text;
+    ModelDevice(const Variant& variant, bool is_legal, ModelContext& context)
+        : variant_(variant), is_legal_(is_legal), context_(context) {
+        info_.profile = context.profile.text;
     }
 
     const DeviceInfo& info() const override { return info_; }
@@ -45,8 +46,8 @@ public:
         call_ = call;
         runs_ = 0;
         if (is_legal_) {
-            machine_ = Machine::draw(bench_.profile, call,
-                                     Random(bench_.seed).fork(variant_.name).fork(fingerprint(call)));
+            machine_ = Machine::draw(context_.profile, call,
+                                     Random(context_.seed).fork(variant_.name).fork(fingerprint(call)));
         }
         return variant_.stray_read ? start_reader().configure(call) : given;
     }
@@ -57,11 +58,11 @@ public:
                 return outcome;
             }
         }
-        std::shared_ptr<Problem> problem = bench_.memo.problem(call_, buffers);
+        std::shared_ptr<Problem> problem = context_.memo.problem(call_, buffers);
         if (runs_ == 0) {
             first_ = problem;
         }
-        Run run(call_, bench_.profile, machine_, std::move(problem), *first_, runs_++);
+        Run run(call_, context_.profile, machine_, std::move(problem), *first_, runs_++);
         if (variant_.run) {
             variant_.run(run);
         }
@@ -75,7 +76,7 @@ private:
         if (const std::optional<std::string> refusal = specification_of(call.op).refusal(call)) {
             return is_lenient ? Answer{} : Answer{ASSAY_INVALID, *refusal};
         }
-        return variant_.reaches({call, bench_.profile, bench_.moves_data})
+        return variant_.reaches({call, context_.profile, context_.moves_data})
                    ? Answer{}
                    : Answer{ASSAY_UNSUPPORTED, "not reached"};
     }
@@ -95,7 +96,7 @@ private:
 
     const Variant& variant_;
     bool is_legal_;
-    Bench& bench_;
+    ModelContext& context_;
     DeviceInfo info_ = model_device_info();
     std::chrono::duration<double> time_limit_{};
     Call call_;
@@ -108,12 +109,13 @@ private:
 }  // namespace
 
 const DeviceInfo& model_device_info() {
-    static const DeviceInfo info{.backend = "audit", .name = "model", .takes_strides = true};
+    static const DeviceInfo info{
+        .backend = "audit", .name = "model", .takes_strides = true, .knows = every_word()};
     return info;
 }
 
-std::unique_ptr<Device> open_model_device(const Variant& variant, bool is_legal, Bench& bench) {
-    return std::make_unique<ModelDevice>(variant, is_legal, bench);
+std::unique_ptr<Device> open_model_device(const Variant& variant, bool is_legal, ModelContext& context) {
+    return std::make_unique<ModelDevice>(variant, is_legal, context);
 }
 
 }  // namespace assay::audit

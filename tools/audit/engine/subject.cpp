@@ -1,17 +1,16 @@
 #include "assay/tools/audit/engine/subject.hpp"
 
 #include "assay/framework/suite/call_of.hpp"
-#include "assay/framework/suite/memory_layout.hpp"
 #include "assay/framework/suite/registry.hpp"
 #include "assay/tools/audit/engine/model_device.hpp"
 
 namespace assay::audit {
 namespace {
 
-Sketch sketch(const Test& test, const Row& row) {
+UnfittedCase unfitted_case(const Test& test, const Row& row) {
     const Case which(test, row);
-    Sketch made{&test, row, check_call(which)};
-    lay_out(made.call, parse_memory_layout(which.row()["memory"].text()), model_device_info());
+    UnfittedCase made{&test, row, check_call(which)};
+    lay_out(made.call, layout_of(which), model_device_info());
     return made;
 }
 
@@ -34,11 +33,11 @@ using Subjects = std::map<std::pair<std::string, DataType>, Subject>;
 
 void add_registered_calls(Subjects& subjects) {
     for (const TestPtr& test : registered_tests()) {
-        for (size_t index = 0; test->kind == Test::Kind::run && index < test->rows.size(); ++index) {
+        for (size_t index = 0; test->runs_operator() && index < test->rows.size(); ++index) {
             const Row row = test->rows[index];
             if (const auto found = subjects.find({test->fixture->op, row["type"].type()});
                 found != subjects.end()) {
-                found->second.known_calls.push_back(sketch(*test, row).call);
+                found->second.known_calls.push_back(unfitted_case(*test, row).call);
             }
         }
     }
@@ -63,11 +62,11 @@ std::vector<Subject> subjects_of(const Selection& selection) {
         if (!entry.test->has_operator()) {
             continue;
         }
-        Sketch made = sketch(*entry.test, entry.test->rows[entry.row]);
+        UnfittedCase made = unfitted_case(*entry.test, entry.test->rows[entry.row]);
         const DataType type = made.row["type"].type();
         Subject& subject =
             by_name.try_emplace({made.call.op, type}, Subject{made.call.op, type}).first->second;
-        if (entry.test->kind == Test::Kind::run) {
+        if (entry.test->runs_operator()) {
             subject.known_calls.push_back(made.call);
         }
         subject.cases.push_back(std::move(made));
@@ -76,7 +75,8 @@ std::vector<Subject> subjects_of(const Selection& selection) {
 
     std::vector<Subject> subjects;
     for (auto& [name, subject] : by_name) {
-        std::ranges::stable_sort(subject.cases, {}, [](const Sketch& each) { return size_of(each.call); });
+        std::ranges::stable_sort(subject.cases, {},
+                                 [](const UnfittedCase& each) { return size_of(each.call); });
         subject.moves_data = !subject.known_calls.empty() &&
                              only_moves_data(*std::ranges::min_element(subject.known_calls, {}, size_of));
         subjects.push_back(std::move(subject));

@@ -7,7 +7,7 @@
 namespace assay::audit {
 
 /// A case, with a call that has its types, shapes and layout but is fitted to no data.
-struct Sketch {
+struct UnfittedCase {
     const Test* test;
     Row row;
     Call call;
@@ -18,7 +18,7 @@ struct Subject {
     std::string op;
     DataType type;
     /// The selected cases, smallest first.
-    std::vector<Sketch> cases;
+    std::vector<UnfittedCase> cases;
     /// Those and every registered case that runs. They show what the operator can be asked, so that a
     /// narrow selection leads to a miss and not to an exemption.
     std::vector<Call> known_calls;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "assay/framework/check/question.hpp"
+
 namespace assay::audit {
 namespace {
 
@@ -62,8 +64,8 @@ std::vector<Variant> variants_of(const Registry<Variant>& registry, const std::s
 
 }  // namespace
 
-Test::Kind Variant::kind() const {
-    return infer ? Test::Kind::infer : leniency != Leniency::none ? Test::Kind::refuse : Test::Kind::run;
+const Question* Variant::question() const {
+    return infer ? &questions::infer : leniency != Leniency::none ? &questions::refuse : &questions::run;
 }
 
 bool Variant::reaches(const Target& target) const {

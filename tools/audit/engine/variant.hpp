@@ -39,8 +39,8 @@ struct Variant {
     /// Reads one byte beyond this end of the first input, in a worker process.
     std::optional<GuardedEnd> stray_read;
 
-    /// The kind of test that can see it.
-    Test::Kind kind() const;
+    /// The one whose answer shows it.
+    const Question* question() const;
     bool reaches(const Target& target) const;
 };
 

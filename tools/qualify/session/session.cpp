@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/suite/execute.hpp"
+#include "assay/framework/suite/execution.hpp"
 #include "assay/tools/qualify/session/standalone.hpp"
 
 namespace assay::driver {
 namespace {
 
 constexpr size_t most_misses_shown = 3;
+constexpr uint64_t bytes_per_case = 48 << 20;
 
 /// Unwinds the body of a case whose result is settled.
 struct CaseEnded {};
@@ -28,23 +29,24 @@ std::string misses_text(const Probe& probe, const Wanted& wanted, const std::vec
 
 }  // namespace
 
-Session::Session(const Execution& execution, Language language) : execution_(execution), language_(language) {
-    if (!execution.went_well(execution.device.properties(properties_),
-                             "asking for the device's properties")) {
+Session::Session(const Execution& execution, Language language)
+    : execution_(execution), language_(language), random_(execution.random()) {
+    if (!found().went_well(execution.examination.device.properties(properties_),
+                           "asking for the device's properties")) {
         throw CaseEnded();
     }
 }
 
 const Row& Session::row() const {
-    return execution_.prepared.which().row();
+    return execution_.which.row();
 }
 
-const Random& Session::random() const {
-    return execution_.prepared.random();
+CheckResult& Session::found() const {
+    return execution_.examination.result;
 }
 
 CaseResult& Session::result() const {
-    return execution_.result;
+    return execution_.record;
 }
 
 std::string Session::property(std::string_view name) const {
@@ -71,29 +73,27 @@ bool Session::has_extension(std::string_view name) const {
 }
 
 void Session::skip(const std::string& reason) const {
-    if (result().errors.empty()) {
-        result().status = Status::skipped;
-        result().skip_reason = reason;
-    }
+    found().skip(reason);
     throw CaseEnded();
 }
 
 void Session::caution(const Probe& probe, const std::string& text) const {
-    if (result().errors.empty()) {
+    if (found().findings.empty()) {
         blame(probe, probe.input_of ? probe.input_of(0) : "", text);
     }
     skip(text);
 }
 
 void Session::fail(const std::string& kind, const std::string& text) const {
-    execution_.fail({kind, text});
+    found().fail({kind, text});
 }
 
 const std::vector<Bytes>& Session::run(const Script& script, const std::string& rule) {
     Answer answer;
     try {
-        execution_.device.begin_case(std::chrono::duration<double>(execution_.options.timeout_seconds));
-        answer = execution_.device.run_script(script, results_);
+        execution_.examination.device.begin_case(
+            std::chrono::duration<double>(execution_.options.timeout_seconds));
+        answer = execution_.examination.device.run_script(script, results_);
     } catch (const DeviceLost& lost) {
         blame({script, {}, rule}, "", lost.what());
         throw;
@@ -143,27 +143,32 @@ void Session::blame(const Probe& probe, const std::string& input, const std::str
             ? property("GL_RENDERER")
             : fmt::format("{} ({})", property("CL_DEVICE_NAME"), property("CL_PLATFORM_NAME"));
     const std::string story =
-        fmt::format("{}\n\nSeen on {}, {}:\n{}\n\nRule: {}", execution_.prepared.which().name(), device,
-                    execution_.device.info().driver, text, probe.rule);
+        fmt::format("{}\n\nSeen on {}, {}:\n{}\n\nRule: {}", execution_.which.name(), device,
+                    execution_.examination.device.info().driver, text, probe.rule);
     result().defect = {probe.rule, input, standalone_program(probe, language_, device, story)};
 }
 
 Test& add(Suite& suite, const std::string& name, Language language, Level level, const Dataset& rows,
           Body body) {
     constexpr std::array modes{Mode::quick | Mode::nightly, Mode::nightly, Mode::exhaustive};
-    return suite.check_driver(name, modes[static_cast<size_t>(level)],
-                              language == Language::glsl ? "GLES" : "CL", rows,
-                              [language, body = std::move(body)](const Execution& execution) {
-                                  try {
-                                      Session session(execution, language);
-                                      if (execution.options.configure_only) {
-                                          session.skip("a driver case has nothing to configure");
-                                      }
-                                      body(session);
-                                  } catch (const CaseEnded&) {
-                                      return;
-                                  }
-                              });
+    const auto check = [language, body = std::move(body)](const Execution& execution) {
+        try {
+            Session session(execution, language);
+            if (execution.options.configure_only) {
+                session.skip("a driver case has nothing to configure");
+            }
+            body(session);
+        } catch (const CaseEnded&) {
+            // Its result is settled.
+        }
+        if (execution.examination.result.device_is_sound) {
+            execution.examination.device.release();
+        }
+    };
+    Test& test = suite.add(name, modes[static_cast<size_t>(level)], rows, check);
+    test.only_backend = language == Language::glsl ? "GLES" : "CL";
+    test.memory = [](const Case& /*which*/, size_t /*backends*/) { return bytes_per_case; };
+    return test;
 }
 
 }  // namespace assay::driver

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "assay/framework/device/device.hpp"
+#include "assay/framework/check/check_result.hpp"
 #include "assay/framework/results/result.hpp"
 #include "assay/framework/suite/suite.hpp"
 #include "assay/tools/qualify/session/wanted.hpp"
@@ -31,7 +31,7 @@ public:
     Language language() const { return language_; }
     const Row& row() const;
     /// Follows the seed and the case's name.
-    const Random& random() const;
+    const Random& random() const { return random_; }
 
     /// What the driver claims, by the name that its API gives it. Empty if it does not say.
     std::string property(std::string_view name) const;
@@ -58,8 +58,11 @@ public:
     /// Runs the probe without failing: to find the smallest probe that shows a defect.
     bool holds(const Probe& probe);
 
-    /// For a failure that no probe shows, and for figures.
+    /// For a failure that no probe shows.
     void fail(const std::string& kind, const std::string& text) const;
+    /// The findings and figures so far.
+    CheckResult& found() const;
+    /// For the case's defect and its error curve.
     CaseResult& result() const;
 
 private:
@@ -67,6 +70,7 @@ private:
 
     const Execution& execution_;
     Language language_;
+    Random random_;
     std::vector<Property> properties_;
     std::vector<Bytes> results_;
 };

@@ -45,7 +45,7 @@ struct Fault {
 };
 
 void allow(Wanted& wanted, size_t index, const Span& span) {
-    const Element type = wanted.element();
+    const DataType type = wanted.element();
     if (std::isnan(span.low)) {
         wanted.allow_nan(index);
     } else if (is_float(type)) {
@@ -158,7 +158,7 @@ private:
         return probe;
     }
 
-    static void append_operand(Bytes& bytes, const std::vector<Sample>& all, size_t position, Element type) {
+    static void append_operand(Bytes& bytes, const std::vector<Sample>& all, size_t position, DataType type) {
         const size_t start = bytes.size();
         const size_t size = size_of(type);
         bytes.resize(start + 4 * all.size());
@@ -289,7 +289,7 @@ void sweep_all(Session& session, Level level, const std::string& rule, const Cal
         }
     }
     // A caution ends the case, so it waits until nothing can fail it.
-    if (cautious && session.result().errors.empty()) {
+    if (cautious && session.found().findings.empty()) {
         cautious->caution();
     }
 }

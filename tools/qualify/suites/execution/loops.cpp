@@ -63,7 +63,7 @@ std::optional<uint32_t> check_piece(Session& session, size_t outer, size_t inner
         return right[1];
     }
     if (is_short) {
-        session.result().errors.back().insert(0, ending + "\n");
+        session.found().findings.back().text.insert(0, ending + "\n");
     }
     return std::nullopt;
 }

@@ -103,11 +103,10 @@ void caution_for_tolerated(const Rules& rules, Session& session, const Tally& ta
 }
 
 void conclude(const Rules& rules, Session& session, const Tally& tally, const Attempts& attempts) {
-    CaseResult& result = session.result();
-    result.curve = tally.curve();
-    result.bound_used = tally.bound_used();
+    session.result().curve = tally.curve();
+    session.found().bound_used = tally.bound_used();
     fail_for_misses(rules, session, tally, attempts);
-    if (result.errors.empty()) {
+    if (session.found().findings.empty()) {
         caution_for_tolerated(rules, session, tally, attempts);
     }
 }
@@ -125,7 +124,7 @@ Probe generating_probe(const Rules& rules, Standard standard, const Kernels& ker
     const auto index = static_cast<uint32_t>(input[0] % kernels.most_results());
     Wanted plain(results_buffer, rules.element);
     allow(rules, standard, arguments_of(rules, input), index, plain);
-    Wanted disguised(results_buffer, Element::u32);
+    Wanted disguised(results_buffer, u32);
     const uint32_t added = input[0] * disguise;
     for (const Wanted::Range& range : plain.ranges()) {
         const uint32_t low = range.low + added;

@@ -1,0 +1,256 @@
+// The question that computes: runs the operator on every step, and has each run judged.
+#include <algorithm>
+
+#include "assay/framework/check/evidence.hpp"
+#include "assay/framework/check/examine.hpp"
+#include "assay/framework/check/judge.hpp"
+#include "assay/framework/check/observation.hpp"
+#include "assay/framework/check/timed_runs.hpp"
+#include "assay/framework/check/weakness.hpp"
+#include "assay/framework/core/interrupt.hpp"
+
+namespace assay {
+namespace {
+
+/// Nothing is observed unless the answer is yes.
+struct FinishedRun : Observation {
+    Answer answer;
+    /// By output: what an earlier run on the same inputs gave, if that differs.
+    std::map<size_t, Tensor> varies_from;
+};
+
+class Runs {
+public:
+    explicit Runs(const CallOnDevice& asked)
+        : asked_(asked), call_(asked.call), result_(asked.result), evidence_(asked.evidence) {}
+
+    void check() {
+        try {
+            check_steps();
+            if (evidence_ != nullptr) {
+                // A crash in releasing needs the inputs as much as any other.
+                asked_.device.release();
+            }
+        } catch (const DeviceLost&) {
+            keep_inputs();
+            throw;
+        }
+        if (result_.status == Status::failed) {
+            keep_inputs();
+        }
+    }
+
+private:
+    void check_steps() {
+        if (!configure() || asked_.options.configure_only) {
+            return;
+        }
+        if (evidence_ != nullptr) {
+            evidence_->kernels = asked_.device.kernels();
+        }
+        const std::vector<Step> steps = plan();
+        if (!check_first(steps.front())) {
+            return;
+        }
+        for (const Step& step : std::span(steps).subspan(1)) {
+            ++steps_begun_;
+            if ((step.configures && !configure()) || !check_later(step)) {
+                return;
+            }
+        }
+        result_.weak = weakness_.is_weak();
+        time_further_iterations(steps);
+    }
+
+    /// Each gets new inputs, since a backend could answer a repeated run from the one before.
+    void time_further_iterations(const std::vector<Step>& steps) {
+        const CheckOptions& options = asked_.options;
+        if (options.iterations == 1 || !(options.wall_clock_timer || options.device_timer)) {
+            return;
+        }
+        const auto varying = std::ranges::find_if(steps, [&](const Step& step) {
+            return draws_differ(step.fill, call_, asked_.prepared.random());
+        });
+        if (varying == steps.end()) {
+            return;
+        }
+        Step& step = timed_step_.emplace(Step{varying->fill, 0, has_constants(call_)});
+        // Over many draws, statistics would raise a false alarm.
+        step.fill.is_smooth = false;
+        if (step.configures && !(configure() && check_later(step))) {
+            return;
+        }
+        for (size_t run = 1; run < options.iterations; ++run) {
+            step.draw = first_timed_draw + run - 1;
+            const std::shared_ptr<const Trial> trial = prepare(step.fill, step.draw);
+            if (!report(run_once(step.fill, *trial, GuardedEnd::back, true), step.fill, *trial)) {
+                return;
+            }
+        }
+    }
+
+    std::vector<Step> plan() const { return asked_.steps(call_, asked_.profile); }
+
+    bool configure() {
+        is_fresh_ = true;
+        return result_.went_well(asked_.device.configure(call_), "configure");
+    }
+
+    std::shared_ptr<const Trial> prepare(const Fill& fill, uint64_t draw) {
+        throw_if_interrupted();
+        std::shared_ptr<const Trial> trial = asked_.prepared.trial(fill, draw, asked_.profile);
+        weakness_.add(trial->outputs);
+        return trial;
+    }
+
+    /// Runs at least twice, with a guard page at either end.
+    bool check_first(const Step& step) {
+        const Fill& fill = step.fill;
+        const std::shared_ptr<const Trial> trial = prepare(fill, step.draw);
+        const FinishedRun first = run_once(fill, *trial, GuardedEnd::back, true);
+        bool passes = report(first, fill, *trial);
+        const size_t iterations = asked_.options.iterations;
+        for (size_t run = 1; passes && run < std::max<size_t>(iterations, 2); ++run) {
+            FinishedRun again = run_once(fill, *trial, GuardedEnd::front, false);
+            for (size_t i = 0; asked_.profile.deterministic && i < again.outputs.size(); ++i) {
+                if (const std::optional<Finding> finding =
+                        find_variation(first.outputs[i], again.outputs[i])) {
+                    again.findings.insert(again.findings.begin(),
+                                          {finding->kind, call_.outputs()[i].role + ": " + finding->text});
+                    again.marks.emplace(i, marks_of(again.outputs[i], Criterion(first.outputs[i], {})));
+                    again.varies_from.emplace(i, first.outputs[i]);
+                }
+            }
+            passes = report(again, fill, *trial);
+        }
+        return passes;
+    }
+
+    bool check_later(const Step& step) {
+        const Fill& fill = step.fill;
+        const std::shared_ptr<const Trial> trial = prepare(fill, step.draw);
+        const bool was_fresh = is_fresh_;
+        FinishedRun seen = run_once(fill, *trial, GuardedEnd::back, false);
+        if (!seen.marks.empty() && !was_fresh && asked_.device.configure(call_).ok()) {
+            const FinishedRun fresh = run_once(fill, *trial, GuardedEnd::back, false);
+            if (fresh.answer.ok() && fresh.findings.empty()) {
+                seen.findings.insert(seen.findings.begin(),
+                                     {"stale state",
+                                      "wrong after earlier runs, but right when configured anew: "
+                                      "something of an earlier run is kept"});
+            }
+        }
+        return report(seen, fill, *trial);
+    }
+
+    FinishedRun run_once(const Fill& fill, const Trial& trial, GuardedEnd guarded, bool is_timed) {
+        std::vector<Tensor> poisons;
+        std::ranges::transform(trial.outputs, std::back_inserter(poisons), poison_for);
+        const std::vector<Bytes> before =
+            allocate_run(call_, trial.inputs, poisons, asked_.prepared.random().fork(runs_++));
+        RunOutcome outcome = asked_.device.run(before, guarded);
+        is_fresh_ = false;
+        if (!outcome.answer.ok()) {
+            return {{}, outcome.answer};
+        }
+        if (is_timed) {
+            record_times(outcome);
+        }
+        FinishedRun seen{observe(call_, trial, fill.is_smooth, poisons, before, std::move(outcome.changed))};
+        result_.worst_error = std::max(result_.worst_error, seen.worst_error);
+        result_.bound_used = std::max(result_.bound_used, seen.bound_used);
+        if (asked_.outputs != nullptr) {
+            *asked_.outputs = seen.outputs;
+        }
+        return seen;
+    }
+
+    void record_times(const RunOutcome& outcome) const {
+        if (asked_.options.wall_clock_timer) {
+            result_.microseconds["wall_clock"].push_back(outcome.wall_seconds * 1e6);
+        }
+        if (asked_.options.device_timer && has_device_time(outcome, call_)) {
+            result_.microseconds["device_time"].push_back(outcome.device_seconds * 1e6);
+        }
+    }
+
+    bool report(const FinishedRun& seen, const Fill& fill, const Trial& trial) const {
+        // What was configured must run, so here "unsupported" is no reason to skip.
+        if (!seen.answer.ok()) {
+            return result_.went_well({ASSAY_ERROR, seen.answer.reason}, "run");
+        }
+        for (Finding finding : seen.findings) {
+            finding.text.insert(std::min(finding.text.find('\n'), finding.text.size()),
+                                " (fill '" + fill.name + "')");
+            result_.fail(std::move(finding));
+        }
+        if (!seen.findings.empty()) {
+            keep_outputs(seen, fill, trial);
+        }
+        return seen.findings.empty();
+    }
+
+    void keep_outputs(const FinishedRun& seen, const Fill& fill, const Trial& trial) const {
+        if (!seen.marks.empty()) {
+            const auto& [index, marks] = *seen.marks.begin();
+            const Operand& output = call_.outputs()[index];
+            result_.error_map =
+                error_map_of(output.role + " (fill '" + fill.name + "')", output.shape, marks);
+        }
+        for (size_t i = 0; evidence_ != nullptr && i < seen.outputs.size(); ++i) {
+            evidence_->outputs.push_back(
+                {call_.outputs()[i].role, trial.outputs[i].nearest(), seen.outputs[i],
+                 seen.marks.contains(i) ? seen.marks.at(i) : "",
+                 seen.varies_from.contains(i) ? std::optional(seen.varies_from.at(i)) : std::nullopt});
+        }
+    }
+
+    /// They are drawn again, so that a call which passes keeps nothing.
+    void keep_inputs() const {
+        if (evidence_ == nullptr) {
+            return;
+        }
+        std::vector<Step> steps = plan();
+        steps.resize(steps_begun_);
+        if (timed_step_) {
+            steps.push_back(*timed_step_);
+        }
+        for (const Step& step : steps) {
+            Evidence::Run run{step.fill.name, step.fill.is_smooth, step.configures};
+            for (Tensor& input : step.fill.draw(call_, asked_.prepared.random(), step.draw)) {
+                run.inputs.push_back(std::make_shared<const Tensor>(std::move(input)));
+            }
+            evidence_->runs.push_back(std::move(run));
+        }
+        if (evidence_->outputs.empty()) {
+            const Step& last = steps.back();
+            const std::shared_ptr<const Trial> trial =
+                asked_.prepared.trial(last.fill, last.draw, asked_.profile);
+            for (size_t i = 0; i < trial->outputs.size(); ++i) {
+                evidence_->outputs.push_back({call_.outputs()[i].role, trial->outputs[i].nearest()});
+            }
+        }
+    }
+
+    const CallOnDevice& asked_;
+    const Call& call_;
+    CheckResult& result_;
+    Evidence* evidence_;
+    WeaknessProbe weakness_;
+    size_t steps_begun_ = 1;
+    /// The last one that began.
+    std::optional<Step> timed_step_;
+    uint64_t runs_ = 0;
+    bool is_fresh_ = true;
+};
+
+void check_runs(const CallOnDevice& asked) {
+    Runs(asked).check();
+}
+
+}  // namespace
+
+const Question questions::run{
+    .name = "run", .computes = true, .is_about_valid_call = true, .check = check_runs};
+
+}  // namespace assay

@@ -1,0 +1,26 @@
+#include "assay/framework/check/examine.hpp"
+
+#include "assay/framework/check/evidence.hpp"
+#include "assay/framework/check/known_words.hpp"
+
+namespace assay {
+
+void examine(const Question& question, PreparedCall& prepared, const StepSource& steps,
+             const Examination& examination) {
+    const DeviceInfo& device = examination.device.info();
+    if (const std::optional<std::string> word = unknown_word(prepared.call(), device)) {
+        examination.result.skip(std::string(not_known_to_backend) + *word);
+        examination.result.unknown_word = *word;
+        return;
+    }
+    CallOnDevice asked{examination, prepared, steps, prepared.call()};
+    lay_out(asked.call, prepared.layout(), device);
+    if (Evidence* evidence = examination.evidence) {
+        *evidence = {evidence->layer, evidence->fast_math, asked.call,
+                     &question,       prepared.layout(),   prepared.tolerance()};
+    }
+    question.check(asked);
+    examination.device.release();
+}
+
+}  // namespace assay

@@ -1,0 +1,48 @@
+#include "assay/framework/check/known_words.hpp"
+
+#include <algorithm>
+
+#include "assay/framework/core/text.hpp"
+
+namespace assay {
+namespace {
+
+struct Word {
+    std::string text;
+    std::function<bool(const Call&)> is_needed_by;
+};
+
+/// A new type has its word through the table of formats. A new feature gets a line here.
+const std::vector<Word>& all_words() {
+    static const std::vector<Word> words = [] {
+        std::vector<Word> all;
+        for (const TypeInfo& format : all_types()) {
+            if (format.reach == TypeInfo::backends_that_know_it) {
+                all.push_back({std::string(format.name), [type = format.type](const Call& call) {
+                                   return std::ranges::count(call.operands, type, &Operand::type) > 0;
+                               }});
+            }
+        }
+        return all;
+    }();
+    return words;
+}
+
+}  // namespace
+
+std::optional<std::string> unknown_word(const Call& call, const DeviceInfo& device) {
+    for (const Word& word : all_words()) {
+        if (word.is_needed_by(call) && std::ranges::count(split(device.knows, ' '), word.text) == 0) {
+            return word.text;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string every_word() {
+    std::vector<std::string> texts(all_words().size());
+    std::ranges::transform(all_words(), texts.begin(), &Word::text);
+    return join(texts, " ");
+}
+
+}  // namespace assay

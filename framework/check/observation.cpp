@@ -1,0 +1,48 @@
+#include "assay/framework/check/observation.hpp"
+
+#include <algorithm>
+
+#include "assay/framework/check/criteria.hpp"
+#include "assay/framework/check/memory.hpp"
+
+namespace assay {
+
+std::vector<Bytes> allocate_run(const Call& call, std::span<const Tensor> inputs,
+                                std::span<const Tensor> poisons, const Random& random) {
+    std::vector<const Tensor*> contents;
+    for (const std::span<const Tensor> tensors : {inputs, poisons}) {
+        for (const Tensor& tensor : tensors) {
+            contents.push_back(&tensor);
+        }
+    }
+    return allocate(call, contents, random);
+}
+
+Observation observe(const Call& call, const Trial& trial, bool is_smooth, std::span<const Tensor> poisons,
+                    const std::vector<Bytes>& before, std::vector<std::optional<Bytes>> changed) {
+    Observation seen;
+    for (const Operand& output : call.outputs()) {
+        const std::optional<Bytes>& after = changed.at(output.placement.buffer);
+        seen.outputs.push_back(gather(output, after ? *after : before[output.placement.buffer]));
+    }
+    for (size_t buffer = 0; buffer < before.size(); ++buffer) {
+        if (std::optional<Bytes>& after = changed.at(buffer)) {
+            std::ranges::move(find_stray_writes(call, buffer, before[buffer], std::move(*after)),
+                              std::back_inserter(seen.findings));
+        }
+    }
+    for (size_t i = 0; i < seen.outputs.size(); ++i) {
+        const Operand& output = call.outputs()[i];
+        const Tensor* poison = output.overwrites.empty() ? &poisons[i] : nullptr;
+        const Judgement judgement = judge_output(seen.outputs[i], trial.outputs[i], is_smooth, poison);
+        if (judgement.finding) {
+            seen.findings.push_back({judgement.finding->kind, output.role + ": " + judgement.finding->text});
+            seen.marks[i] = marks_of(seen.outputs[i], trial.outputs[i], poison);
+        }
+        seen.worst_error = std::max(seen.worst_error, judgement.worst_error);
+        seen.bound_used = std::max(seen.bound_used, judgement.bound_used);
+    }
+    return seen;
+}
+
+}  // namespace assay
