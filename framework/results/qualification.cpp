@@ -106,7 +106,7 @@ std::string places_text(const Group& skips) {
 
 void add_skips(std::vector<Gap>& gaps, const RunRecord& run) {
     std::vector<Group> reasons = group_by(run.results, [](const CaseResult& each) {
-        return each.status == Status::skipped ? each.skip_reason : Key();
+        return each.status == Status::skipped && !is_caution(each) ? each.skip_reason : Key();
     });
     std::ranges::stable_sort(reasons, std::greater(), [](const Group& each) { return each.members.size(); });
     for (const Group& reason : reasons) {

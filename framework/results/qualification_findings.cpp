@@ -15,10 +15,6 @@ namespace {
 constexpr size_t most_subjects_named = 3;
 constexpr size_t longest_stem = 200;
 
-bool is_caution(const CaseResult& result) {
-    return result.status == Status::skipped && result.defect;
-}
-
 std::string kind_of(const CaseResult& result) {
     if (is_caution(result)) {
         return "no defect, but a risk";
@@ -62,6 +58,10 @@ std::string title_of(const std::vector<const CaseResult*>& cases) {
 }
 
 }  // namespace
+
+bool is_caution(const CaseResult& result) {
+    return result.status == Status::skipped && result.defect;
+}
 
 std::string DriverFinding::symptom() const {
     if (is_caution(*worst)) {

@@ -5,6 +5,8 @@
 
 namespace assay::report {
 
+bool is_caution(const CaseResult& result);
+
 /// It points into the run.
 struct DriverFinding {
     /// "Execution/LongLoop: loop cut short".
@@ -27,7 +29,7 @@ struct DriverFinding {
 /// Those of driver cases first, and otherwise in the order of the run.
 std::vector<DriverFinding> findings_of(const RunRecord& run);
 
-/// The same for what a specification allows but an integrator must know: skipped cases with a defect.
+/// The same for what is no defect but an integrator must know: skipped cases with a defect.
 std::vector<DriverFinding> cautions_of(const RunRecord& run);
 
 /// The operator, or the area and test of a driver case: "Execution/LongLoop".

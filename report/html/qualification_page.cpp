@@ -138,7 +138,10 @@ Html gap_table(const RunRecord& run) {
 
 Html function_entry(const FunctionAccuracy& function) {
     const ErrorCurve& worst = *function.worst;
-    const Tone tone = function.has_failed ? Tone::bad : function.is_judged() ? Tone::good : Tone::neutral;
+    const Tone tone = function.has_failed    ? Tone::bad
+                      : function.has_caution ? Tone::known
+                      : function.is_judged() ? Tone::good
+                                             : Tone::neutral;
     const double share = share_of(worst);
     const std::string limit =
         function.is_judged() ? fmt::format("Limit: {}{}", worst.limit,
@@ -159,7 +162,7 @@ Html function_entry(const FunctionAccuracy& function) {
 Html function_list(const RunRecord& run) {
     std::vector<FunctionAccuracy> functions = functions_of(run);
     std::stable_partition(functions.begin(), functions.end(),
-                          [](const auto& each) { return each.has_failed; });
+                          [](const auto& each) { return each.has_failed || each.has_caution; });
     Html entries;
     for (const FunctionAccuracy& function : functions) {
         entries += function_entry(function);

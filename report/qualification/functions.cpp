@@ -5,12 +5,13 @@
 #include <cmath>
 
 #include "assay/framework/results/qualification.hpp"
+#include "assay/framework/results/qualification_findings.hpp"
 #include "assay/framework/results/tally.hpp"
 
 namespace assay::report {
 
 std::string_view FunctionAccuracy::verdict() const {
-    return has_failed ? "failed" : is_judged() ? "passed" : "not judged";
+    return has_failed ? "failed" : has_caution ? "caution" : is_judged() ? "passed" : "not judged";
 }
 
 std::vector<FunctionAccuracy> functions_of(const RunRecord& run) {
@@ -27,6 +28,7 @@ std::vector<FunctionAccuracy> functions_of(const RunRecord& run) {
                                   &*worst->curve};
         function.has_failed = has_failed(*worst);
         for (const CaseResult* result : function.cases) {
+            function.has_caution |= is_caution(*result);
             function.evaluations += result->curve->inputs;
         }
         functions.push_back(std::move(function));

@@ -16,9 +16,10 @@ struct FunctionAccuracy {
     /// Of all cases together, so that an input counts once for each width.
     uint64_t evaluations = 0;
     bool has_failed = false;
+    bool has_caution = false;
 
     bool is_judged() const { return !worst->limit.empty(); }
-    /// "passed", "failed" or "not judged".
+    /// "passed", "failed", "caution" or "not judged".
     std::string_view verdict() const;
 };
 

@@ -25,7 +25,10 @@ std::string functions_text(const RunRecord& run, Painter paint) {
     constexpr Table::Align right = Table::Align::right;
     Table table({{"Function"}, {"Type"}, {"Result"}, {"Worst ULP", right}, {"Of limit", right}, {"Limit"}});
     for (const FunctionAccuracy& each : functions) {
-        const Color color = each.has_failed ? Color::red : each.is_judged() ? Color::none : Color::dim;
+        const Color color = each.has_failed    ? Color::red
+                            : each.has_caution ? Color::yellow
+                            : each.is_judged() ? Color::none
+                                               : Color::dim;
         table.add_row({{each.function},
                        {each.type},
                        {std::string(each.verdict()), color},

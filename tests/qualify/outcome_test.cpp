@@ -53,6 +53,15 @@ TEST(Outcome, ACautionIsShownButDoesNotDisqualify) {
     EXPECT_EQ(test::JsonDocument(written(write_json, run, Gate()))["qualification"]["cautions"].size(), 1U);
 }
 
+TEST(Outcome, AFunctionWithACautionIsNotCalledPassed) {
+    CaseResult lenient = measured("exp", "3 ULP", {1, 2, 3.5, 3});
+    lenient.status = Status::skipped;
+    lenient.defect = {"4.7.1"};
+    const RunRecord run = qualification_with({lenient});
+    EXPECT_EQ(functions_of(run).at(0).verdict(), "caution");
+    EXPECT_EQ(std::ranges::count(gaps_of(run), "skips", &Gap::kind), 0);
+}
+
 TEST(Outcome, ARestrictedRunPassesAndQualifiesNothing) {
     const std::vector<std::pair<std::string, void (*)(RunRecord&)>> restrictions{
         {"--filter Add", [](RunRecord& run) { run.qualification->restrictions = {"--filter Add"}; }},
