@@ -1,6 +1,7 @@
-# Run while installing: installs framework/assay.hpp and the headers that it reaches, and no others.
+# Run while installing: installs the headers that users include and those that they reach, and no others.
 
-set(waiting framework/assay.hpp)
+# <assay/gtest.hpp> includes these.
+set(waiting framework/assay.hpp framework/check/stated.hpp)
 set(installed "")
 while(waiting)
     list(POP_FRONT waiting header)

@@ -25,4 +25,6 @@ target_compile_definitions(assay_main INTERFACE
     "$<BUILD_INTERFACE:ASSAY_LINKED_HOME=\"${PROJECT_BINARY_DIR}\">"
     "$<INSTALL_INTERFACE:ASSAY_LINKED_HOME=\"${installed_home}\">")
 
+add_subdirectory(framework/gtest)
+
 include(${CMAKE_CURRENT_LIST_DIR}/AssayDiscover.cmake)

@@ -1,6 +1,9 @@
-// All that a program needs to add operators, suites and data cases of its own. See docs/own-tests.md.
+// All that a program needs to judge tensors, and to add operators, suites and data cases of its own. See
+// docs/own-tests.md.
 #pragma once
 
+#include "assay/framework/check/ruling.hpp"
+#include "assay/framework/check/tensor_of.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/dataset/dataset.hpp"
 #include "assay/framework/graph/fully_connected_node.hpp"

@@ -2,19 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <ostream>
 
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/spec/named_call.hpp"
 #include "assay/framework/suite/registry.hpp"
 #include "assay/report/console/table.hpp"
 
 namespace assay::cli {
 namespace {
-
-constexpr size_t rows_sampled = 64;
 
 constexpr const char* tensor_columns = R"(Columns for any tensor, with its name for ROLE
   ROLE.shape     a shape such as 3x7, in place of the one that the parameters give
@@ -38,31 +35,16 @@ std::string allowed(const Parameter& parameter) {
     return "a type such as F32";
 }
 
-void add_once(std::vector<std::string>& words, const std::string& word) {
-    if (std::find(words.begin(), words.end(), word) == words.end()) {
-        words.push_back(word);
+void write_roles(std::ostream& out, std::string_view side, const std::vector<Role>& roles) {
+    for (const Role& role : roles) {
+        out << "  " << side << ": " << to_string(role) << "\n";
     }
-}
-
-/// A fixture does not declare its tensors, and some depend on the row, so they are taken from real calls.
-std::vector<std::string> roles_of(const Fixture& fixture) {
-    std::vector<std::string> inputs;
-    std::vector<std::string> outputs;
-    for (const TestPtr& test : registered_tests()) {
-        const bool is_its = test->fixture.get() == &fixture && test->kind == Test::Kind::run;
-        for (size_t row = 0; is_its && row < std::min(test->rows.size(), rows_sampled); ++row) {
-            for (const Operand& operand : check_call(Case(*test, test->rows[row])).operands) {
-                add_once(operand.is_output ? outputs : inputs, operand.role);
-            }
-        }
-    }
-    inputs.insert(inputs.end(), outputs.begin(), outputs.end());
-    return inputs;
 }
 
 void write_operator(std::ostream& out, const Fixture& fixture) {
+    const Specification& specification = specification_of(fixture.op);
     std::vector<std::string> types;
-    for (const DataType type : specification_of(fixture.op).types) {
+    for (const DataType type : specification.types) {
         types.push_back(to_string(type));
     }
     report::Table table({{"  parameter"}, {"default"}, {"allowed"}});
@@ -72,12 +54,13 @@ void write_operator(std::ostream& out, const Fixture& fixture) {
                        {allowed(parameter)}});
     }
     std::vector<std::string> attributes;
-    for (const Parameter& attribute : specification_of(fixture.op).attributes) {
+    for (const Parameter& attribute : specification.attributes) {
         attributes.push_back(attribute.name);
     }
-    out << fixture.op << "\n  types: " << join(types, ", ")
-        << "\n  tensors: " << join(roles_of(fixture), ", ")
-        << "\n  attributes, which a backend gets: " << (attributes.empty() ? "none" : join(attributes, ", "))
+    out << fixture.op << "\n  types: " << join(types, ", ") << "\n";
+    write_roles(out, "takes", specification.inputs);
+    write_roles(out, "gives", specification.outputs);
+    out << "  attributes, which a backend gets: " << (attributes.empty() ? "none" : join(attributes, ", "))
         << "\n"
         << table.text({}) << "\n";
 }

@@ -36,6 +36,8 @@ const bool specified = register_specification({
     .shapes = shapes,
     .fills = fills,
     .evaluate = evaluate,
+    .inputs = {{"input", "any shape"}},
+    .outputs = {{"output", "as input"}},
 });
 
 void build(const Row& row, CallBuilder& call) {

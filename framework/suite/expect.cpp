@@ -7,8 +7,12 @@
 #include <mutex>
 #include <utility>
 
-#include "assay/framework/check/judge.hpp"
+#include "assay/framework/check/stated.hpp"
 #include "assay/framework/suite/failed_checks.hpp"
+
+// The static functions of testing::Test. They are null in a program that does not link GoogleTest.
+[[gnu::weak]] bool gtest_has_fatal_failure() asm("_ZN7testing4Test15HasFatalFailureEv");
+[[gnu::weak]] bool gtest_has_nonfatal_failure() asm("_ZN7testing4Test18HasNonfatalFailureEv");
 
 namespace assay {
 namespace {
@@ -47,10 +51,16 @@ std::string text_of(SourcePlace place) {
     std::abort();
 }
 
-Tensor tensor_of(std::span<const float> values) {
-    Tensor tensor({f32, {std::ssize(values)}});
-    std::copy_n(reinterpret_cast<const uint8_t*>(values.data()), values.size_bytes(), tensor.bytes().begin());
-    return tensor;
+Surround surround = [](const std::function<void()>& body) { body(); };
+
+/// For a program that links GoogleTest but not assay::gtest, whose failed assertions reach no case.
+bool has_unseen_failure() {
+    return gtest_has_fatal_failure != nullptr && gtest_has_nonfatal_failure != nullptr &&
+           (gtest_has_fatal_failure() || gtest_has_nonfatal_failure());
+}
+
+bool expect_none(const std::optional<std::string>& mismatch, SourcePlace place) {
+    return expect(!mismatch, mismatch.value_or(""), place);
 }
 
 }  // namespace
@@ -68,33 +78,26 @@ bool expect(bool holds, std::string_view what, SourcePlace place) {
 }
 
 bool validate(const Tensor& actual, const Tensor& expected, const Tolerance& tolerance, SourcePlace place) {
-    if (!(tolerance.misses < 1)) {
-        return expect(
-            false,
-            fmt::format("with_misses({}) lets every element miss: give a share below 1", tolerance.misses),
-            place);
-    }
-    if (actual.desc() != expected.desc()) {
-        const auto text = [](const Tensor& tensor) {
-            return to_string(tensor.type()) + " " + to_string(tensor.shape());
-        };
-        return expect(false,
-                      text(actual) == text(expected)
-                          ? "the quantizations differ"
-                          : fmt::format("actual is {}, but expected is {}", text(actual), text(expected)),
-                      place);
-    }
-    const std::optional<Finding> finding = judge(actual, Criterion(expected, tolerance)).finding;
-    return expect(!finding, finding ? finding->text : "", place);
+    return expect_none(find_mismatch(actual, expected, tolerance), place);
 }
 
 bool validate(std::span<const float> actual, std::span<const float> expected, const Tolerance& tolerance,
               SourcePlace place) {
-    return validate(tensor_of(actual), tensor_of(expected), tolerance, place);
+    return expect_none(find_mismatch(actual, expected, tolerance), place);
 }
 
 bool validate(float actual, float expected, const Tolerance& tolerance, SourcePlace place) {
     return validate(std::span(&actual, 1), std::span(&expected, 1), tolerance, place);
+}
+
+void count_check() {
+    const std::lock_guard lock(checks_mutex);
+    ++checks.made;
+}
+
+bool surround_data_cases(Surround function) {
+    surround = function;
+    return true;
 }
 
 std::vector<std::string> failures_of(const std::function<void()>& body) {
@@ -104,7 +107,7 @@ std::vector<std::string> failures_of(const std::function<void()>& body) {
     exchange_checks({.process = getpid()});
     std::optional<std::string> thrown;
     try {
-        body();
+        surround(body);
     } catch (const std::exception& error) {
         thrown = error.what();
     } catch (...) {
@@ -114,10 +117,19 @@ std::vector<std::string> failures_of(const std::function<void()>& body) {
     if (done.failed > done.failures.size()) {
         done.failures.push_back(fmt::format("{} more checks failed", done.failed - done.failures.size()));
     }
+    if (has_unseen_failure()) {
+        done.failures.emplace_back(
+            "a GoogleTest assertion failed in this case, or before it in the same process: "
+            "link assay::gtest to see which");
+    }
     if (thrown) {
         done.failures.push_back("the case threw: " + *thrown);
-    } else if (done.made == 0) {
+    } else if (done.made == 0 && done.failures.empty()) {
         done.failures.emplace_back("the case checked nothing: it must call expect or validate");
+        if (gtest_has_fatal_failure != nullptr) {
+            done.failures.back() +=
+                ". GoogleTest does not report assertions that hold, so link assay::gtest and add SUCCEED()";
+        }
     }
     return done.failures;
 }

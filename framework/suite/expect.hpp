@@ -1,6 +1,7 @@
 // The checks of a data case. A failed one is recorded and the case goes on; any thread may call them.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -28,5 +29,12 @@ bool validate(std::span<const float> actual, std::span<const float> expected, co
               SourcePlace place = SourcePlace::here());
 bool validate(float actual, float expected, const Tolerance& tolerance = {},
               SourcePlace place = SourcePlace::here());
+
+/// Internal. Notes a check whose failure is reported in another way. Harmless outside a case.
+void count_check();
+
+/// Internal. From now on, the body of each data case is called through `function`.
+using Surround = void (*)(const std::function<void()>& body);
+bool surround_data_cases(Surround function);
 
 }  // namespace assay

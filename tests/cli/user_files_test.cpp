@@ -59,7 +59,7 @@ TEST(ListOperators, ShowsWhatARowMaySay) {
     EXPECT_EQ(ending.exit_code, 0);
     EXPECT_THAT(ending.out,
                 AllOf(HasSubstr("FullyConnectedLayer\n  types: F32, F16, QASYMM8"),
-                      HasSubstr("tensors: input, weights, bias, output"),
+                      HasSubstr("takes: bias ([N], optional)\n  gives: output ([..., N])"),
                       ContainsRegex("  n +\\(required\\)"), ContainsRegex("  bias +false +true, false"),
                       HasSubstr("bounded_relu"), HasSubstr("ROLE.quant")));
 }

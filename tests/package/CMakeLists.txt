@@ -11,4 +11,4 @@ target_compile_definitions(package_test PRIVATE
 # The tests build the examples as projects of their own. This target only gives clang-tidy their compile commands.
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.c ${PROJECT_SOURCE_DIR}/examples/*/*.cpp)
 add_executable(examples_for_lint EXCLUDE_FROM_ALL ${examples})
-target_link_libraries(examples_for_lint PRIVATE assay::main assay::plugin)
+target_link_libraries(examples_for_lint PRIVATE assay::main assay::plugin assay::gtest GTest::gtest)

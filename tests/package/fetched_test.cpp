@@ -26,7 +26,9 @@ TEST(SlowFetched, TheExamplesBuildAndPrecommitRuns) {
     fs::remove_all(checkout);
 
     EXPECT_THAT(test_project(build),
-                AllOf(ContainsRegex("relu [. ]+Passed"), ContainsRegex("/Mish [. ]+Passed")));
+                AllOf(ContainsRegex("relu [. ]+Passed"), ContainsRegex("/Mish [. ]+Passed"),
+                      ContainsRegex("IsLegal/m_7_k_1024_n_16 [. ]+Passed"),
+                      ContainsRegex("Host/Multiply [. ]+Passed")));
     expect_three_backends(build + "/operators/my_tests", "^(CL|NEON|GLES)/(?!Mish/)");
 
     EXPECT_FALSE(fs::exists(build + "/_deps/assay-build/tests"));

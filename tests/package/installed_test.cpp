@@ -74,6 +74,24 @@ TEST_F(Installed, TheExampleOfOperatorsBuildsAndSurvivesAMove) {
     succeed(Words{"env", "ASSAY_HOME=" + moved + "/lib/assay"} + devices);
 }
 
+TEST_F(Installed, TheExampleOfGoogleTestPassesAndNoticesALostTerm) {
+    unpack_tarball();
+    const std::string build = build_example("googletest");
+    EXPECT_THAT(test_project(build),
+                AllOf(ContainsRegex("Shapes/Multiply.IsLegal/m_7_k_1024_n_16 [. ]+Passed"),
+                      ContainsRegex("Host/Multiply [. ]+Passed")));
+
+    succeed(
+        {"sed", "-i", "s/term = 0/term = 1/", prefix_ + "/share/doc/assay/examples/googletest/matmul.hpp"});
+    succeed({"cmake", "--build", build, "--parallel", "2"});
+    const Ending tests = run_to_end({build + "/matmul_tests"});
+    EXPECT_EQ(tests.exit_code, 1) << tests;
+    EXPECT_THAT(tests.out, HasSubstr("NOT LEGAL: MatMul"));
+    const Ending cases = run_to_end({build + "/matmul_cases", "--filter", "/Multiply/"});
+    EXPECT_EQ(cases.exit_code, 1) << cases;
+    EXPECT_THAT(cases.out, ContainsRegex("matmul_cases.cpp:[0-9]+: Value of: gtest::is_within"));
+}
+
 TEST_F(Installed, TheExampleOfAPluginNeedsNoOtherPackage) {
     succeed({"cmake", "--install", ASSAY_BUILD_DIR, "--prefix", prefix_});
     const Words no_libraries{"-DCMAKE_DISABLE_FIND_PACKAGE_fmt=ON",

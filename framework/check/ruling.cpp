@@ -1,0 +1,115 @@
+#include "assay/framework/check/ruling.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "assay/framework/check/criteria.hpp"
+#include "assay/framework/check/unchecked.hpp"
+#include "assay/framework/core/error.hpp"
+#include "assay/framework/spec/shared_work.hpp"
+
+namespace assay {
+namespace {
+
+OutputRuling rule_on(const std::string& role, const Tensor& actual, const Criterion& criterion) {
+    // Statistics would raise false alarms on data that is not known to be random.
+    const Judgement judgement = judge_output(actual, criterion, /*is_smooth=*/false);
+    const Unchecked unchecked = find_unchecked(actual, criterion);
+    OutputRuling ruling{
+        role, Legality::legal, actual.count(), unchecked.count, judgement.worst_error, judgement.bound_used};
+    if (judgement.finding) {
+        ruling.status = Legality::illegal;
+        ruling.text = judgement.finding->text;
+    } else if (unchecked.count > 0) {
+        ruling.status = Legality::inconclusive;
+        ruling.text = unchecked.text;
+    } else if (criterion.bits()) {
+        ruling.text = fmt::format("each of {} elements has the right bits", actual.count());
+    } else {
+        ruling.text =
+            fmt::format("each of {} elements is within its bound; worst error {:.3g}, bound used {:.0f}%",
+                        actual.count(), ruling.worst_error, 100 * ruling.bound_used);
+    }
+    return ruling;
+}
+
+Ruling rule_under(const Call& call, std::span<const Tensor> inputs, std::span<const Tensor> outputs,
+                  const Profile& profile, SharedWork& work) {
+    Ruling ruling{call.op, profile.text};
+    const std::vector<Criterion> criteria = criteria_of(call, inputs, profile, {}, &work);
+    for (size_t i = 0; i < criteria.size(); ++i) {
+        ruling.outputs.push_back(rule_on(call.outputs()[i].role, outputs[i], criteria[i]));
+        ruling.status = std::max(ruling.status, ruling.outputs.back().status);
+    }
+    return ruling;
+}
+
+bool are_those_of(std::span<const Operand> operands, std::span<const Tensor> tensors) {
+    return std::ranges::equal(operands, tensors, [](const TensorDesc& operand, const Tensor& tensor) {
+        return operand == tensor.desc();
+    });
+}
+
+DescsByRole descs_of(const TensorsByRole& tensors) {
+    DescsByRole descs;
+    for (const auto& [role, tensor] : tensors) {
+        descs.emplace(role, tensor.desc());
+    }
+    return descs;
+}
+
+std::vector<Tensor> in_order(std::span<const Operand> operands, TensorsByRole tensors) {
+    std::vector<Tensor> ordered;
+    for (const Operand& operand : operands) {
+        ordered.push_back(std::move(tensors.at(operand.role)));
+    }
+    return ordered;
+}
+
+}  // namespace
+
+std::string_view to_string(Legality legality) {
+    constexpr std::array<std::string_view, 3> words{"legal", "inconclusive", "illegal"};
+    return words.at(static_cast<size_t>(legality));
+}
+
+std::string Ruling::text() const {
+    constexpr std::array<std::string_view, 3> headings{"LEGAL", "INCONCLUSIVE", "NOT LEGAL"};
+    std::string all =
+        fmt::format("{}: {} under the profile {}", headings.at(static_cast<size_t>(status)), op, profile);
+    for (const OutputRuling& output : outputs) {
+        all += fmt::format("\n{}: {}", output.role, output.text);
+    }
+    if (!legal_under.empty()) {
+        all += fmt::format("\nIt is legal under: {}", fmt::join(legal_under, ", "));
+    } else if (status != Legality::legal) {
+        all += "\nNo built-in profile shows it to be legal.";
+    }
+    return all;
+}
+
+Ruling judge(const Call& call, std::span<const Tensor> inputs, std::span<const Tensor> outputs,
+             const Profile& profile) {
+    if (!are_those_of(call.inputs(), inputs) || !are_those_of(call.outputs(), outputs)) {
+        throw InputError("the tensors are not those that this call of " + call.op + " describes");
+    }
+    SharedWork work(1);
+    Ruling ruling = rule_under(call, inputs, outputs, profile, work);
+    for (const std::string& name : Profile::built_in_names()) {
+        if (ruling.status != Legality::legal && name != profile.text &&
+            rule_under(call, inputs, outputs, Profile::parse(name), work).status == Legality::legal) {
+            ruling.legal_under.push_back(name);
+        }
+    }
+    return ruling;
+}
+
+Ruling judge(std::string_view op, TensorsByRole inputs, TensorsByRole outputs, const SettingsByName& settings,
+             const Profile& profile) {
+    const Call call = named_call(op, descs_of(inputs), descs_of(outputs), settings);
+    return judge(call, in_order(call.inputs(), std::move(inputs)),
+                 in_order(call.outputs(), std::move(outputs)), profile);
+}
+
+}  // namespace assay

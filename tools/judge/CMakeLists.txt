@@ -1,0 +1,1 @@
+assay_registering_library(assay_judge USES assay_cli PRIVATE assay_formats fmt::fmt)
