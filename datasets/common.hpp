@@ -5,6 +5,7 @@
 
 namespace assay::datasets {
 
+/// F32 and F16. A further format gets the rows of F16: see suites/common/registration.hpp.
 Dataset float_types();
 /// QASYMM8 and QASYMM8_SIGNED.
 Dataset quantized_types();

@@ -1,6 +1,7 @@
 #include "assay/reference/common/elementwise_fills.hpp"
 
 #include "assay/framework/numeric/formats.hpp"
+#include "assay/reference/common/formats.hpp"
 
 namespace assay::reference {
 namespace {
@@ -20,7 +21,7 @@ std::vector<Fill> elementwise_fills(const Call& call, const Profile& profile, Fi
     std::vector<Fill> fills{std::move(ordinary)};
     if (is_float(type)) {
         // A product of three of these stays in range.
-        const Generator large_and_tiny = type == f32 ? magnitudes(-40, 40) : magnitudes(-5, 4);
+        const Generator large_and_tiny = has_wide_range(type) ? magnitudes(-40, 40) : magnitudes(-5, 4);
         fills.insert(
             fills.end(),
             {{"unit", spread(1)}, {"large-and-tiny", large_and_tiny}, {"whole-range", whole_range(profile)}});

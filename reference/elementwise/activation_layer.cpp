@@ -7,7 +7,7 @@ namespace {
 
 using namespace generate;
 
-const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
+const std::vector<DataType> types = floats_and({qasymm8, qasymm8_signed});
 
 std::vector<Shape> shapes(const Call& call) {
     require_type(call["input"], types);

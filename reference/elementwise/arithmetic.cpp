@@ -5,7 +5,7 @@
 namespace assay::reference {
 
 std::vector<DataType> arithmetic_types() {
-    return {f32, f16, qasymm8, qasymm8_signed, u8, s16, s32};
+    return floats_and({qasymm8, qasymm8_signed, u8, s16, s32});
 }
 
 Parameter overflow_attribute() {

@@ -1,5 +1,6 @@
 #include "assay/reference/common/broadcast.hpp"
 #include "assay/reference/common/elementwise_fills.hpp"
+#include "assay/reference/common/formats.hpp"
 #include "assay/reference/common/outputs.hpp"
 #include "assay/reference/elementwise/arithmetic.hpp"
 #include "assay/reference/elementwise/operation_table.hpp"
@@ -10,7 +11,7 @@ namespace {
 
 using namespace generate;
 
-const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed, u8, s32};
+const std::vector<DataType> types = floats_and({qasymm8, qasymm8_signed, u8, s32});
 
 Bounded minimum(const Arithmetic& /*ar*/, const Bounded& x, const Bounded& y) {
     if (x.is_nan() || y.is_nan()) {
@@ -72,13 +73,13 @@ std::vector<Shape> shapes(const Call& call) {
 }
 
 std::vector<Fill> power_fills(const Call& call, const Profile& profile) {
-    const bool is_half = call["input1"].type == f16;
+    const double steepest = has_wide_range(call["input1"].type) ? 300 : 32;
     const Generator whole_numbers = mapped(spread(5), [](double y) { return std::round(y); });
     std::vector<Fill> all =
         elementwise_fills(call, profile, {"uniform", uniform(0.125, 4), {{"input2", spread(3)}}});
     all.push_back({"whole-exponents", spread(4), {{"input2", whole_numbers}}});
     // The error of a logarithm is multiplied by the exponent.
-    all.push_back({"steep", uniform(0.75, 1.25), {{"input2", spread(is_half ? 32 : 300)}}});
+    all.push_back({"steep", uniform(0.75, 1.25), {{"input2", spread(steepest)}}});
     return all;
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 using namespace generate;
 
-const std::vector<DataType> types{f32, f16, u8, s8, s16, s32};
+const std::vector<DataType> types = floats_and({u8, s8, s16, s32});
 
 std::vector<Shape> shapes(const Call& call) {
     require_type(call["input"], types);
@@ -21,7 +21,9 @@ Generator limits_of(DataType target) {
     if (is_float(target)) {
         const FloatFormat& format = format_of(target);
         const double first_tie = power_of_two(format.bits) + 1;
-        limits = {first_tie, first_tie + 2, -first_tie, target == f16 ? 65520 : 0x1p30 + 64};
+        // Where the range reaches beyond S32, this tie shows a conversion that goes through too few bits.
+        const double top = std::min(format.max, 0x1p30);
+        limits = {first_tie, first_tie + 2, -first_tie, top + format.ulp(top) / 2};
     }
     std::vector<double> values;
     for (const double limit : limits) {
@@ -46,7 +48,8 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     return outputs(Evaluation::each(input.count(), [&](int64_t index) -> Bounded {
         const Bounded x = given.arithmetic.load(input, index);
         if (is_float(target)) {
-            return x;
+            // Processors convert an integer to F32, and only that to a narrower format.
+            return is_narrow(target) && !is_float(input.type()) ? given.arithmetic.round(x) : x;
         }
         if (is_float(input.type())) {
             return {std::trunc(x.value), std::trunc(x.low), std::trunc(x.high)};

@@ -8,7 +8,7 @@ namespace {
 
 using namespace generate;
 
-const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed, u8, s32};
+const std::vector<DataType> types = floats_and({qasymm8, qasymm8_signed, u8, s32});
 
 /// An operation is its answer to each way in which two values can stand.
 struct Relation {

@@ -9,7 +9,7 @@ namespace {
 
 using namespace generate;
 
-const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
+const std::vector<DataType> types = floats_and({qasymm8, qasymm8_signed});
 
 template <Math Function>
 Bounded monotonic(const Arithmetic& ar, const Bounded& x) {

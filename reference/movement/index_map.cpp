@@ -6,7 +6,7 @@
 namespace assay::reference {
 
 std::vector<DataType> movement_types() {
-    return {f32, f16, qasymm8, qasymm8_signed, u8, s32};
+    return floats_and({qasymm8, qasymm8_signed, u8, s32});
 }
 
 void require_same_elements(const Call& call, std::string_view other_role) {

@@ -10,7 +10,7 @@ namespace {
 
 using namespace generate;
 
-const std::vector<DataType> types{f32, f16};
+const std::vector<DataType> types = floats_and();
 
 size_t channel_axis(const Call& call) {
     return has_channels_first(call) ? 1 : 3;

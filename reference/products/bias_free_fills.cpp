@@ -44,7 +44,8 @@ std::vector<Fill> bias_free_fills(const Call& call, const Profile& profile, cons
     if (const auto found = std::ranges::find(fills, "exact-wide-" + right.role, &Fill::name);
         found != fills.end()) {
         // The second product ends just below the last bit of the result.
-        const int unused_bits = call[left.role].type == f32 ? f32_format.bits - profile.factor_bits(f32) : 0;
+        const DataType type = call[left.role].type;
+        const int unused_bits = format_of(type).bits - profile.factor_bits(type);
         Fill last_step = *found;
         last_step.name = "last-step";
         last_step.by_role[left.role] =

@@ -13,7 +13,7 @@
 namespace assay::reference {
 namespace {
 
-const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed};
+const std::vector<DataType> types = floats_and({qasymm8, qasymm8_signed});
 
 std::vector<Shape> shapes(const Call& call) {
     const Operand& input = call["input"];

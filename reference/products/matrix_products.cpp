@@ -10,9 +10,9 @@
 namespace assay::reference {
 namespace {
 
-const std::vector<DataType> float_types{f32, f16};
+const std::vector<DataType> float_types = floats_and();
 const std::vector<DataType> quantized_types{qasymm8, qasymm8_signed};
-const std::vector<DataType> matmul_types{f32, f16, qasymm8, qasymm8_signed};
+const std::vector<DataType> matmul_types = floats_and({qasymm8, qasymm8_signed});
 
 /// An input as a stack of matrices.
 struct Stack {

@@ -23,7 +23,7 @@ public:
           stored_(format_of(type)),
           accumulator_(profile, profile.accumulator(type)),
           flushes_inputs_(profile.flushes(type)),
-          factor_bits_(type == f32 ? profile.factor_bits(f32) : stored_.bits),
+          factor_bits_(profile.factor_bits(type)),
           relative_(relative_error()),
           noise_per_magnitude_(noise_per_magnitude()) {}
 

@@ -1,6 +1,7 @@
 #include "assay/reference/products/product_fills.hpp"
 
 #include "assay/framework/numeric/formats.hpp"
+#include "assay/reference/common/formats.hpp"
 
 namespace assay::reference {
 namespace {
@@ -103,7 +104,7 @@ private:
 
     /// Values in +-[1/4, 1/2) that use every bit which the profile keeps.
     Generator wide() const {
-        const int bits = type_ == f32 ? profile_.factor_bits(f32) : f16_format.bits;
+        const int bits = profile_.factor_bits(type_);
         return each([bits](int64_t index, const Random& random) {
             const int64_t odd = random.integer(index, int64_t{1} << (bits - 1), (int64_t{1} << bits) - 1) | 1;
             return random.sign(index) * static_cast<double>(odd) * power_of_two(-bits - 1);
@@ -127,9 +128,10 @@ private:
     /// Each line of the right factor has a magnitude of its own, from near overflow down to the subnormals.
     Fill large_and_tiny() const {
         const bool flushes = profile_.flushes(type_);
+        const int subnormal = least_exponent(type_) - (is_narrow(type_) ? 2 : 4);
         const std::array<int, 8> exponents =
-            type_ == f32 ? std::array{40, -12, 7, flushes ? -100 : -130, 110, -20, -60, 4}
-                         : std::array{7, -7, 4, flushes ? -9 : -16, 9, -5, -3, 2};
+            has_wide_range(type_) ? std::array{40, -12, 7, flushes ? -100 : subnormal, 110, -20, -60, 4}
+                                  : std::array{7, -7, 4, flushes ? -9 : subnormal, 9, -5, -3, 2};
         const auto scaled = [exponents](int64_t line, double value) {
             return value * power_of_two(exponents[line % 8]);
         };
@@ -156,14 +158,19 @@ private:
     /// The second half of the terms undoes the first, which are positive. The result is so much smaller than
     /// the partial sums that it shows their errors, although the accumulator is wider than the output.
     Fill rise_and_fall() const {
-        const auto mirrored = [](const FactorLayout& layout, double limit, bool changes_sign) {
-            return by_place(
-                layout, [=, last = layout.depth - 1, step = layout.step](Place at, const Random& random) {
-                    const int64_t to_mirror = last - 2 * at.k;
-                    const double value =
-                        random.uniform(at.index + std::min<int64_t>(to_mirror, 0) * step, limit / 2, limit);
-                    return changes_sign ? value * ((to_mirror > 0) - (to_mirror < 0)) : value;
-                });
+        // Products that leave many bits of the accumulator unused would be summed exactly, so most are scaled
+        // down until their last bits are lost.
+        const int unused_bits = format_of(profile_.accumulator(type_)).bits - 2 * format_of(type_).bits;
+        const double lesser = unused_bits > 4 ? power_of_two(-unused_bits) : 1;
+        const auto mirrored = [lesser](const FactorLayout& layout, double limit, bool is_right) {
+            return by_place(layout,
+                            [=, last = layout.depth - 1, step = layout.step](Place at, const Random& random) {
+                                const int64_t to_mirror = last - 2 * at.k;
+                                const int64_t first = at.index + std::min<int64_t>(to_mirror, 0) * step;
+                                const double value = random.uniform(first, limit / 2, limit);
+                                const double scale = std::min(at.k, last - at.k) % 4 == 0 ? 1 : lesser;
+                                return is_right ? value * scale * ((to_mirror > 0) - (to_mirror < 0)) : value;
+                            });
         };
         return make("rise-and-fall", mirrored(left_, 4, false), mirrored(right_, 4 / binade(depth_), true),
                     spread(0x1p-12), true);

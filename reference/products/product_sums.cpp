@@ -36,7 +36,7 @@ std::vector<LineFacts> facts_of(const Factor& factor, const FloatFormat& format)
 
 /// The stored values from `first` on, less their zero point.
 void read_floats(const Tensor& tensor, int64_t first, std::span<float> values) {
-    if (tensor.type() == f32) {
+    if (is_float(tensor.type()) && tensor.desc().element_size() == sizeof(float)) {
         std::memcpy(values.data(), &tensor.bytes()[first * sizeof(float)], values.size_bytes());
         return;
     }

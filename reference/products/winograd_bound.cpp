@@ -194,11 +194,11 @@ void admit_winograd(const Evaluation& given, Expected& sums) {
         given.call.integers("strides") != Shape{1, 1} || given.call.integers("dilations") != Shape{1, 1}) {
         return;
     }
-    const int bits = type == f32 ? profile.factor_bits(f32) : f32_format.bits;
     const Precision full{{profile, f32}, {profile, f32}, 0};
-    const Precision shortest{{profile, profile.arithmetic(type)},
-                             {profile, profile.accumulator(type)},
-                             bits < f32_format.bits ? error_of_cut_factors(bits) : 0};
+    const Precision shortest{
+        {profile, profile.arithmetic(type)},
+        {profile, profile.accumulator(type)},
+        profile.cuts_factors(type) ? error_of_cut_factors(profile.factor_bits(type)) : 0};
     const ConvolutionGeometry geometry(given.call);
     for (const Tile& tile : winograd_tiles(geometry.axes[0].kernel, geometry.axes[1].kernel)) {
         admit(given, geometry, tile, tile.is_legal_in_short_arithmetic ? shortest : full, sums);

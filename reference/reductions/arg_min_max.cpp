@@ -6,7 +6,7 @@
 namespace assay::reference {
 namespace {
 
-const std::vector<DataType> types{f32, f16, qasymm8, qasymm8_signed, s32};
+const std::vector<DataType> types = floats_and({qasymm8, qasymm8_signed, s32});
 
 std::vector<Shape> shapes(const Call& call) {
     require_type(call["input"], types);

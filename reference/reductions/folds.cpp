@@ -1,15 +1,11 @@
 #include "assay/reference/reductions/folds.hpp"
 
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/reference/common/formats.hpp"
 #include "assay/reference/products/product_sums.hpp"
 
 namespace assay::reference {
 namespace {
-
-DataType narrowest_type(const Evaluation& given) {
-    const DataType type = given.call["input"].type;
-    return given.profile.arithmetic(type) == f16 ? f16 : given.profile.accumulator(type);
-}
 
 /// (1 + u)^n - 1
 double growth(double roundoff, int64_t roundings) {
@@ -72,7 +68,8 @@ struct ProductFacts {
 }  // namespace
 
 Folds::Folds(const Evaluation& given)
-    : step_(given.arithmetic), accumulator_(given.profile, narrowest_type(given)) {}
+    : step_(given.arithmetic),
+      accumulator_(given.profile, narrowest_allowed(given.profile, given.call["input"].type)) {}
 
 // The n - 1 additions err by at most (n - 1) u S when rounding to nearest, and by ((1 + u)^(n - 1) - 1) S
 // otherwise. Each also errs by at most u times the binade of the largest partial sum, which can be less.

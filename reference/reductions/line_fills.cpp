@@ -1,6 +1,7 @@
 #include "assay/reference/reductions/line_fills.hpp"
 
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/reference/common/formats.hpp"
 
 namespace assay::reference {
 namespace {
@@ -63,9 +64,10 @@ Fill LineFills::outstanding() const {
 
 Fill LineFills::large_and_tiny() const {
     const bool flushes = profile_.flushes(type_);
-    const std::array<int, 8> exponents = type_ == f32
-                                             ? std::array{50, -12, 7, flushes ? -100 : -127, 20, -20, -55, -8}
-                                             : std::array{15, -7, 4, flushes ? -9 : -15, 9, -5, -10, -8};
+    const int subnormal = least_exponent(type_) - 1;
+    const std::array<int, 8> exponents =
+        has_wide_range(type_) ? std::array{50, -12, 7, flushes ? -100 : subnormal, 20, -20, -55, -8}
+                              : std::array{15, -7, 4, flushes ? -9 : subnormal, 9, -5, -10, -8};
     return by_line("large-and-tiny", [exponents](const Random& line, int64_t k) {
         return line.uniform(k, -1, 1) * power_of_two(exponents[line.integer(whole_line, 0, 7)]);
     });
@@ -92,7 +94,7 @@ Fill LineFills::offset() const {
 }
 
 void LineFills::add_underflowing(std::vector<Fill>& fills, Generator ordinary, Generator tiny) const {
-    if (type_ == f32 && !profile_.flushes(f32)) {
+    if (is_float(type_) && !is_narrow(type_) && !profile_.flushes(type_)) {
         fills.push_back(of_input("underflowing", sprinkle(std::move(ordinary), std::move(tiny), 0.4)));
     }
 }

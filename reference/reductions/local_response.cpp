@@ -7,7 +7,7 @@
 namespace assay::reference {
 namespace {
 
-const std::vector<DataType> types{f32, f16};
+const std::vector<DataType> types = floats_and();
 
 Lines channels_of(const Call& call) {
     return Lines::along(call, has_channels_first(call) ? 1 : 3);

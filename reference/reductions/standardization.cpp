@@ -11,7 +11,7 @@ namespace {
 
 using namespace generate;
 
-const std::vector<DataType> types{f32, f16};
+const std::vector<DataType> types = floats_and();
 
 /// The lines, and the axes [first, last) of the input that gamma and beta span.
 struct Geometry {
@@ -62,7 +62,7 @@ std::vector<Fill> fills(const Call& call, const Profile& profile, const Geometry
     if (call.op == "RMSNorm") {
         // With no beta to add, the direction of rounding shows only at the two ends of the range.
         make.add_underflowing(all);
-        if (call.has("gamma") && call["input"].type == f32 && profile.keeps_non_finite) {
+        if (call.has("gamma") && !is_narrow(call["input"].type) && profile.keeps_non_finite) {
             all.push_back(
                 {"overflowing", spread(2), {{"gamma", sprinkle(spread(2), magnitudes(127, 127), 0.25)}}});
         }

@@ -2,6 +2,7 @@
 #include "assay/framework/spec/effort.hpp"
 #include "assay/framework/spec/specification.hpp"
 #include "assay/reference/common/broadcast.hpp"
+#include "assay/reference/common/formats.hpp"
 #include "assay/reference/common/outputs.hpp"
 #include "assay/reference/products/product_bound.hpp"
 #include "assay/reference/transformers/softmax_average.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 using namespace generate;
 
-const std::vector<DataType> types{f32, f16};
+const std::vector<DataType> types = floats_and();
 
 Shape shape_of_scores(const Call& call) {
     const Shape& query = call["query"].shape;
@@ -59,7 +60,7 @@ Generator last_line_apart(const Operand& tensor, double others, double last) {
 }
 
 std::vector<Fill> fills(const Call& call, const Profile& profile) {
-    const bool is_single = call["query"].type == f32;
+    const DataType type = call["query"].type;
     // Where all elements of query and key are `unit`, the score is 1.
     const double unit = 1 / std::sqrt(scale_of(call) * static_cast<double>(call["query"].shape[3]));
     const Generator hiding =
@@ -71,7 +72,7 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
     const Generator ordinary = spread(3 * unit);
     const Generator large = uniform(11 * unit, 11.2 * unit);
     const Generator rare_edges = sprinkle(ordinary, edges(profile), 0.03);
-    const int least = std::ilogb(format_of(call["query"].type).min_normal);
+    const int least = least_exponent(type);
     return {{"uniform", ordinary, {{"value", spread(4)}, {"mask", spread(2)}}},
             // The scores are exact, so the bound is at its tightest.
             fill("equal-scores", one_of({0.0}), ordinary, uniform(1, 2)),
@@ -82,9 +83,9 @@ std::vector<Fill> fills(const Call& call, const Profile& profile) {
             // Unless the maximum is subtracted, every exponential overflows, or vanishes.
             fill("large-scores", large, large, spread(4)),
             fill("negative-scores", uniform(-11.2 * unit, -11 * unit), large, spread(4)),
-            fill("large-and-tiny", ordinary, ordinary, is_single ? magnitudes(-60, 60) : magnitudes(-10, 8)),
-            fill("tiny", ordinary, ordinary,
-                 magnitudes(profile.flushes(call["query"].type) ? least : least - 3, least)),
+            fill("large-and-tiny", ordinary, ordinary,
+                 has_wide_range(type) ? magnitudes(-60, 60) : magnitudes(-10, 8)),
+            fill("tiny", ordinary, ordinary, magnitudes(profile.flushes(type) ? least : least - 3, least)),
             fill("edges", rare_edges, rare_edges, rare_edges)};
 }
 

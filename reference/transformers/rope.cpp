@@ -8,7 +8,7 @@ namespace {
 
 using namespace generate;
 
-const std::vector<DataType> types{f32, f16};
+const std::vector<DataType> types = floats_and();
 
 std::vector<Shape> shapes(const Call& call) {
     const Shape& shape = call["input"].shape;

@@ -1,18 +1,12 @@
 #include "assay/reference/transformers/softmax_average.hpp"
 
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/reference/common/formats.hpp"
 
 namespace assay::reference {
-namespace {
-
-DataType narrowest(DataType type, const Profile& profile) {
-    return profile.arithmetic(type) == f16 ? f16 : profile.accumulator(type);
-}
-
-}  // namespace
 
 SoftmaxAverage::SoftmaxAverage(std::span<const Bounded> scores, DataType type, const Profile& profile)
-    : type_(type), narrowest_(profile, narrowest(type, profile)), weights_(scores.size()) {
+    : type_(type), narrowest_(profile, narrowest_allowed(profile, type)), weights_(scores.size()) {
     Bounded top(-infinity);
     for (const Bounded& score : scores) {
         has_nan_ = has_nan_ || score.is_nan();
@@ -41,8 +35,7 @@ SoftmaxAverage::SoftmaxAverage(std::span<const Bounded> scores, DataType type, c
         least_total_ += std::exp(exponent - drift);
     }
     const double roundings = 4 * (visible_ - 1) + 3;
-    const int factor_bits = type == f32 ? profile.factor_bits(f32) : f32_format.bits;
-    const double cuts = factor_bits < f32_format.bits ? 3 * power_of_two(1 - factor_bits) : 0;
+    const double cuts = profile.cuts_factors(type) ? 3 * power_of_two(1 - profile.factor_bits(type)) : 0;
     relative_ = std::expm1(roundings * u + profile.accuracy(Math::div).ulps * ulp + cuts);
     is_open_ = is_open_ || !(least_total_ > 0);
 }

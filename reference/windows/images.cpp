@@ -14,7 +14,7 @@ size_t row_axis(const Call& call) {
 }  // namespace
 
 std::vector<DataType> image_types() {
-    return {f32, f16, qasymm8, qasymm8_signed};
+    return floats_and({qasymm8, qasymm8_signed});
 }
 
 std::array<int64_t, 2> image_sides(const Call& call) {

@@ -2,6 +2,7 @@
 #include "assay/datasets/common.hpp"
 #include "assay/datasets/shapes.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 
 namespace assay::suites {
 namespace {
@@ -71,7 +72,7 @@ void define(Suite& suite) {
                                           "activation=lu_bounded_relu:a=1:b=2"})));
 }
 
-const bool registered = register_suite(
+const bool registered = register_built_in(
     {"ActivationLayer", {Parameter::shape("input"), Parameter::flag("in_place")}, build}, define);
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "assay/datasets/common.hpp"
 #include "assay/datasets/shapes.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 
 namespace assay::suites {
 namespace {
@@ -62,7 +63,7 @@ void define(Suite& suite) {
 }
 
 const bool registered =
-    register_suite({"AddMulAdd", {Parameter::shape("shape"), Parameter::flag("sum")}, build}, define);
+    register_built_in({"AddMulAdd", {Parameter::shape("shape"), Parameter::flag("sum")}, build}, define);
 
 }  // namespace
 }  // namespace assay::suites

@@ -1,6 +1,7 @@
 // ArithmeticAddition and PixelWiseMultiplication.
 #include "assay/datasets/common.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/elementwise/binary.hpp"
 
 namespace assay::suites {
@@ -60,9 +61,9 @@ void define_multiplication(Suite& suite) {
                                 combine(make("type", {s32}), make("scale", {one_in_255})))));
 }
 
-const bool addition_registered = register_suite(binary_fixture("ArithmeticAddition"), define_addition);
+const bool addition_registered = register_built_in(binary_fixture("ArithmeticAddition"), define_addition);
 const bool multiplication_registered =
-    register_suite(binary_fixture("PixelWiseMultiplication"), define_multiplication);
+    register_built_in(binary_fixture("PixelWiseMultiplication"), define_multiplication);
 
 }  // namespace
 }  // namespace assay::suites

@@ -1,6 +1,7 @@
 #include "assay/datasets/common.hpp"
 #include "assay/datasets/shapes.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 
 namespace assay::suites {
 namespace {
@@ -24,6 +25,10 @@ void define(Suite& suite) {
 
     suite.check("RunSmall", Mode::both, cycle(combine(casts, rows({"input=2x3x43"})), memory_layouts()));
     suite.check("Tails", Mode::both, cycle(concat(plain, casts), tails, memory_layouts()));
+    // Each of the two narrow formats has values that the other lacks.
+    only_fill(suite.check("EveryInput", Mode::both,
+                          combine(rows({"type=F16:to=BF16", "type=BF16:to=F16"}), rows({"input=256x256"}))),
+              "bit-patterns");
     suite.check("RunProduct", Mode::nightly, pairwise(casts, tails, memory_layouts()));
     only_fill(
         suite.check("EveryInput", Mode::nightly,
@@ -43,7 +48,7 @@ void define(Suite& suite) {
 }
 
 const bool registered =
-    register_suite({"Cast", {Parameter::shape("input"), Parameter::type("to")}, build}, define);
+    register_built_in({"Cast", {Parameter::shape("input"), Parameter::type("to")}, build}, define);
 
 }  // namespace
 }  // namespace assay::suites

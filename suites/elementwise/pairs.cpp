@@ -3,6 +3,7 @@
 #include "assay/datasets/network_movement.hpp"
 #include "assay/datasets/shapes.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/elementwise/binary.hpp"
 
 namespace assay::suites {
@@ -85,9 +86,10 @@ void build_comparison(const Row& row, CallBuilder& call) {
 }
 
 const bool registered =
-    register_suite(binary_fixture("ElementwiseBinary"), define_functions) &&
-    register_suite({"Comparison", {Parameter::shape("input1"), Parameter::shape("input2")}, build_comparison},
-                   define_comparison);
+    register_built_in(binary_fixture("ElementwiseBinary"), define_functions) &&
+    register_built_in(
+        {"Comparison", {Parameter::shape("input1"), Parameter::shape("input2")}, build_comparison},
+        define_comparison);
 
 }  // namespace
 }  // namespace assay::suites

@@ -2,6 +2,7 @@
 #include "assay/datasets/common.hpp"
 #include "assay/datasets/shapes.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 
 namespace assay::suites {
 namespace {
@@ -60,11 +61,12 @@ void define(Suite& suite, const std::string& real, const std::string& quantized)
 const std::vector<Parameter> parameters{Parameter::shape("input"), Parameter::type("quantized", qasymm8),
                                         Parameter::integer("axis", 0)};
 
-const bool quantization_registered = register_suite({"QuantizationLayer", parameters, build_quantization},
-                                                    [](Suite& suite) { define(suite, "input", "output"); });
+const bool quantization_registered =
+    register_built_in({"QuantizationLayer", parameters, build_quantization},
+                      [](Suite& suite) { define(suite, "input", "output"); });
 const bool dequantization_registered =
-    register_suite({"DequantizationLayer", parameters, build_dequantization},
-                   [](Suite& suite) { define(suite, "output", "input"); });
+    register_built_in({"DequantizationLayer", parameters, build_dequantization},
+                      [](Suite& suite) { define(suite, "output", "input"); });
 
 }  // namespace
 }  // namespace assay::suites

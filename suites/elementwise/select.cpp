@@ -1,3 +1,4 @@
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/movement/moves.hpp"
 
 namespace assay::suites {
@@ -28,11 +29,11 @@ void define(Suite& suite) {
     suite.refuses("Refuse", rows({"type=QASYMM8:input1=5:input2=5:condition=5:input2.quant=0.5_10"}));
 }
 
-const bool registered =
-    register_suite({"Select",
-                    {Parameter::shape("input1"), Parameter::shape("input2"), Parameter::shape("condition")},
-                    build},
-                   define);
+const bool registered = register_built_in(
+    {"Select",
+     {Parameter::shape("input1"), Parameter::shape("input2"), Parameter::shape("condition")},
+     build},
+    define);
 
 }  // namespace
 }  // namespace assay::suites

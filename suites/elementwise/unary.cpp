@@ -1,6 +1,7 @@
 #include "assay/datasets/common.hpp"
 #include "assay/datasets/shapes.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 
 namespace assay::suites {
 namespace {
@@ -52,7 +53,7 @@ void define(Suite& suite) {
                           rows({"output.shape=5x3", "output.type=S16", "input.type=S32:output.type=S32"})));
 }
 
-const bool registered = register_suite(
+const bool registered = register_built_in(
     {"ElementwiseUnary", {Parameter::shape("input"), Parameter::flag("in_place")}, build}, define);
 
 }  // namespace

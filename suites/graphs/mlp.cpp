@@ -1,6 +1,6 @@
 // A perceptron with two hidden layers.
 #include "assay/datasets/common.hpp"
-#include "assay/framework/suite/suite.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/graphs/network.hpp"
 
 namespace assay::suites {
@@ -36,7 +36,7 @@ void define(Suite& suite) {
         build);
 }
 
-const bool registered = register_data_suite("Graph", define);
+const bool registered = register_built_in({"Graph"}, define);
 
 }  // namespace
 }  // namespace assay::suites

@@ -1,6 +1,6 @@
 // The inverted residual block of MobileNetV2, with its batch normalisations folded into the weights.
 #include "assay/datasets/common.hpp"
-#include "assay/framework/suite/suite.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/graphs/network.hpp"
 
 namespace assay::suites {
@@ -65,7 +65,7 @@ void define(Suite& suite) {
                       combine(float_and_quantized_types(), zip(real, image_layouts())), build);
 }
 
-const bool registered = register_data_suite("Graph", define);
+const bool registered = register_built_in({"Graph"}, define);
 
 }  // namespace
 }  // namespace assay::suites

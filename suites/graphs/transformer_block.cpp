@@ -1,7 +1,7 @@
 // One encoder layer of BERT: self-attention and a feed-forward network, each added to its input and
 // normalised.
 #include "assay/datasets/common.hpp"
-#include "assay/framework/suite/suite.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/graphs/network.hpp"
 
 namespace assay::suites {
@@ -73,7 +73,7 @@ void define(Suite& suite) {
                       combine(float_types(), rows({"tokens=16:width=384:heads=12"})), build);
 }
 
-const bool registered = register_data_suite("Graph", define);
+const bool registered = register_built_in({"Graph"}, define);
 
 }  // namespace
 }  // namespace assay::suites

@@ -1,4 +1,5 @@
 #include "assay/framework/core/error.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/movement/moves.hpp"
 
 namespace assay::suites {
@@ -39,8 +40,8 @@ void define(Suite& suite) {
                   rows({"type=QASYMM8:input=3x4:sizes=3x3:input2.quant=0.5_10:output.quant=0.5_10"}));
 }
 
-const bool registered =
-    register_suite({"Concatenate", {Parameter::shape("input"), Parameter::integers("sizes")}, build}, define);
+const bool registered = register_built_in(
+    {"Concatenate", {Parameter::shape("input"), Parameter::integers("sizes")}, build}, define);
 
 }  // namespace
 }  // namespace assay::suites

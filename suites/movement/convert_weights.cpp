@@ -1,5 +1,5 @@
 #include "assay/datasets/common.hpp"
-#include "assay/framework/suite/suite.hpp"
+#include "assay/suites/common/registration.hpp"
 
 namespace assay::suites {
 namespace {
@@ -42,7 +42,7 @@ void define(Suite& suite) {
 }
 
 const bool registered =
-    register_suite({"ConvertFullyConnectedWeights", {Parameter::size("n")}, build}, define);
+    register_built_in({"ConvertFullyConnectedWeights", {Parameter::size("n")}, build}, define);
 
 }  // namespace
 }  // namespace assay::suites

@@ -1,5 +1,6 @@
 // Permute, Reshape, Pad, StridedSlice and Tile: the operators whose fixture is one shape.
 #include "assay/datasets/network_movement.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/movement/moves.hpp"
 
 namespace assay::suites {
@@ -84,7 +85,7 @@ bool register_copy(const std::string& op, void (*define)(Suite&)) {
     const auto build = [](const Row& row, CallBuilder& call) {
         output_like(call, call.input("input", row["input"].shape()));
     };
-    return register_suite({op, {Parameter::shape("input")}, build}, define);
+    return register_built_in({op, {Parameter::shape("input")}, build}, define);
 }
 
 const bool registered = register_copy("Permute", define_permute) &&

@@ -1,6 +1,7 @@
 // DepthToSpace and SpaceToDepth.
 #include "assay/datasets/common.hpp"
 #include "assay/suites/common/image.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/movement/moves.hpp"
 
 namespace assay::suites {
@@ -36,8 +37,8 @@ void define_to_depth(Suite& suite) {
 }
 
 const bool registered =
-    register_suite({"DepthToSpace", {Parameter::shape("image")}, build}, define_to_space) &&
-    register_suite({"SpaceToDepth", {Parameter::shape("image")}, build}, define_to_depth);
+    register_built_in({"DepthToSpace", {Parameter::shape("image")}, build}, define_to_space) &&
+    register_built_in({"SpaceToDepth", {Parameter::shape("image")}, build}, define_to_depth);
 
 }  // namespace
 }  // namespace assay::suites

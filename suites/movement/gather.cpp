@@ -1,4 +1,5 @@
 #include "assay/datasets/network_movement.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/movement/moves.hpp"
 
 namespace assay::suites {
@@ -25,7 +26,7 @@ void define(Suite& suite) {
 }
 
 const bool registered =
-    register_suite({"Gather", {Parameter::shape("input"), Parameter::shape("indices")}, build}, define);
+    register_built_in({"Gather", {Parameter::shape("input"), Parameter::shape("indices")}, build}, define);
 
 }  // namespace
 }  // namespace assay::suites

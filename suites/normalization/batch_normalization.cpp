@@ -3,6 +3,7 @@
 #include "assay/datasets/shapes.hpp"
 #include "assay/suites/common/image.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 
 namespace assay::suites {
 namespace {
@@ -52,11 +53,11 @@ void define(Suite& suite) {
                                 "activation=lu_bounded_relu:a=2:b=8"})));
 }
 
-const bool registered = register_suite({"BatchNormalizationLayer",
-                                        {Parameter::shape("image"), Parameter::flag("gamma"),
-                                         Parameter::flag("beta"), Parameter::flag("in_place")},
-                                        build},
-                                       define);
+const bool registered = register_built_in({"BatchNormalizationLayer",
+                                           {Parameter::shape("image"), Parameter::flag("gamma"),
+                                            Parameter::flag("beta"), Parameter::flag("in_place")},
+                                           build},
+                                          define);
 
 }  // namespace
 }  // namespace assay::suites

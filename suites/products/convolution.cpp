@@ -4,6 +4,7 @@
 #include "assay/reference/products/convolution_geometry.hpp"
 #include "assay/suites/common/image.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/products/weights.hpp"
 
 namespace assay::suites {
@@ -169,11 +170,12 @@ void define_deconvolution(Suite& suite) {
 }
 
 bool register_convolution(const std::string& op, void (*define)(Suite&)) {
-    return register_suite({op,
-                           {Parameter::shape("image"), Parameter::size("filters"), Parameter::shape("kernel"),
-                            Parameter::flag("bias"), Parameter::flag("per_channel")},
-                           build},
-                          define);
+    return register_built_in(
+        {op,
+         {Parameter::shape("image"), Parameter::size("filters"), Parameter::shape("kernel"),
+          Parameter::flag("bias"), Parameter::flag("per_channel")},
+         build},
+        define);
 }
 
 const bool registered = register_convolution("ConvolutionLayer", define_convolution) &&

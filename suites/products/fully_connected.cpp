@@ -2,7 +2,7 @@
 
 #include "assay/datasets/common.hpp"
 #include "assay/datasets/dense_layers.hpp"
-#include "assay/framework/suite/suite.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/products/weights.hpp"
 
 namespace assay::suites {
@@ -97,11 +97,11 @@ void define(Suite& suite) {
     define_configurations(suite);
 }
 
-const bool registered = register_suite({"FullyConnectedLayer",
-                                        {Parameter::shape("input"), Parameter::size("n"),
-                                         Parameter::flag("bias"), Parameter::flag("per_channel")},
-                                        build},
-                                       define);
+const bool registered = register_built_in({"FullyConnectedLayer",
+                                           {Parameter::shape("input"), Parameter::size("n"),
+                                            Parameter::flag("bias"), Parameter::flag("per_channel")},
+                                           build},
+                                          define);
 
 }  // namespace
 }  // namespace assay::suites

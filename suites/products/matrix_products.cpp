@@ -2,6 +2,7 @@
 #include "assay/datasets/common.hpp"
 #include "assay/datasets/network_products.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/products/weights.hpp"
 
 namespace assay::suites {
@@ -148,18 +149,19 @@ void define_lowp(Suite& suite) {
 }
 
 const bool registered =
-    register_suite({"GEMM",
-                    {Parameter::size("m"), Parameter::size("n"), Parameter::size("k"),
-                     Parameter::word("bias", {"none", "matrix", "row", "column", "scalar"})},
-                    build_gemm},
-                   define_gemm) &&
-    register_suite({"MatMul", {Parameter::shape("input1"), Parameter::shape("input2")}, build_matmul},
-                   define_matmul) &&
-    register_suite({"GEMMLowp",
-                    {Parameter::size("m"), Parameter::size("n"), Parameter::size("k"),
-                     Parameter::flag("bias"), Parameter::flag("per_channel"), Parameter::flag("requantize")},
-                    build_lowp},
-                   define_lowp);
+    register_built_in({"GEMM",
+                       {Parameter::size("m"), Parameter::size("n"), Parameter::size("k"),
+                        Parameter::word("bias", {"none", "matrix", "row", "column", "scalar"})},
+                       build_gemm},
+                      define_gemm) &&
+    register_built_in({"MatMul", {Parameter::shape("input1"), Parameter::shape("input2")}, build_matmul},
+                      define_matmul) &&
+    register_built_in(
+        {"GEMMLowp",
+         {Parameter::size("m"), Parameter::size("n"), Parameter::size("k"), Parameter::flag("bias"),
+          Parameter::flag("per_channel"), Parameter::flag("requantize")},
+         build_lowp},
+        define_lowp);
 
 }  // namespace
 }  // namespace assay::suites

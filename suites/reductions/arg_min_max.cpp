@@ -1,3 +1,4 @@
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/reductions/line_tests.hpp"
 
 namespace assay::suites {
@@ -25,7 +26,7 @@ void define(Suite& suite) {
     refuse_along_an_axis(suite, types, rows({"keepdims=false:output.shape=1x3x4"}));
 }
 
-const bool registered = register_suite({"ArgMinMax", {Parameter::shape("input")}, build}, define);
+const bool registered = register_built_in({"ArgMinMax", {Parameter::shape("input")}, build}, define);
 
 }  // namespace
 }  // namespace assay::suites

@@ -1,3 +1,4 @@
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/reductions/line_tests.hpp"
 
 namespace assay::suites {
@@ -16,7 +17,7 @@ void define(Suite& suite) {
     refuse_along_an_axis(suite, types, rows({"epsilon=-0.1"}));
 }
 
-const bool registered = register_suite(same_shape_fixture("L2NormalizeLayer"), define);
+const bool registered = register_built_in(same_shape_fixture("L2NormalizeLayer"), define);
 
 }  // namespace
 }  // namespace assay::suites

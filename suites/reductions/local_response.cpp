@@ -2,6 +2,7 @@
 #include "assay/datasets/shapes.hpp"
 #include "assay/suites/common/image.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 
 namespace assay::suites {
 namespace {
@@ -35,7 +36,7 @@ void define(Suite& suite) {
                                           "beta=-1", "bias=0", "layout=unknown"})));
 }
 
-const bool registered = register_suite({"NormalizationLayer", {Parameter::shape("image")}, build}, define);
+const bool registered = register_built_in({"NormalizationLayer", {Parameter::shape("image")}, build}, define);
 
 }  // namespace
 }  // namespace assay::suites

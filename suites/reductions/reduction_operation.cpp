@@ -1,3 +1,4 @@
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/reductions/line_tests.hpp"
 
 namespace assay::suites {
@@ -51,7 +52,7 @@ void define(Suite& suite) {
     suite.refuses("RefuseOperation", cycle(quantized_types(), rows({"input=2x3x4"}), for_floats));
 }
 
-const bool registered = register_suite({"ReductionOperation", {Parameter::shape("input")}, build}, define);
+const bool registered = register_built_in({"ReductionOperation", {Parameter::shape("input")}, build}, define);
 
 }  // namespace
 }  // namespace assay::suites

@@ -1,4 +1,5 @@
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/reductions/line_tests.hpp"
 
 namespace assay::suites {
@@ -25,7 +26,7 @@ void define(Suite& suite) {
 
 /// Libraries fix the output's quantization, where the other cases fit it to their data.
 bool register_softmax(const std::string& op, const Dataset& fixed_outputs) {
-    return register_suite(same_shape_fixture(op), [fixed_outputs](Suite& suite) {
+    return register_built_in(same_shape_fixture(op), [fixed_outputs](Suite& suite) {
         define(suite);
         suite.check("FixedOutput", Mode::both,
                     combine(fixed_outputs, rows({"input=5x3", "input=3x19", "input=2x37:beta=2"})));

@@ -1,6 +1,7 @@
 // LayerNorm, RMSNorm and InstanceNormalizationLayer.
 #include "assay/datasets/shapes.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 #include "assay/suites/reductions/line_tests.hpp"
 
 namespace assay::suites {
@@ -107,11 +108,11 @@ std::vector<Parameter> columns(const char* shape, std::initializer_list<const ch
 }
 
 const bool registered =
-    register_suite(
+    register_built_in(
         {"LayerNorm", columns("input", {"gamma", "beta", "mean", "inv_std", "in_place"}), build_layer},
         define_layer) &&
-    register_suite({"RMSNorm", columns("input", {"gamma", "in_place"}), build_layer}, define_rms) &&
-    register_suite(
+    register_built_in({"RMSNorm", columns("input", {"gamma", "in_place"}), build_layer}, define_rms) &&
+    register_built_in(
         {"InstanceNormalizationLayer", columns("image", {"gamma", "beta", "in_place"}), build_instance},
         define_instance);
 

@@ -2,6 +2,7 @@
 #include "assay/datasets/network_windows.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 
 namespace assay::suites {
 namespace {
@@ -65,12 +66,12 @@ void define(Suite& suite) {
                                 "past=-1"})));
 }
 
-const bool registered =
-    register_suite({"Attention",
-                    {Parameter::shape("query"), Parameter::size("keys"), Parameter::integer("key_heads", 0),
-                     Parameter::integer("value_size", 0), Parameter::shape("mask", Shape{})},
-                    build},
-                   define);
+const bool registered = register_built_in(
+    {"Attention",
+     {Parameter::shape("query"), Parameter::size("keys"), Parameter::integer("key_heads", 0),
+      Parameter::integer("value_size", 0), Parameter::shape("mask", Shape{})},
+     build},
+    define);
 
 }  // namespace
 }  // namespace assay::suites

@@ -1,5 +1,6 @@
 #include "assay/datasets/common.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 
 namespace assay::suites {
 namespace {
@@ -38,7 +39,7 @@ void define(Suite& suite) {
                                           "tables=4x3:input.shape=3x4x6:output.shape=3x4x6"})));
 }
 
-const bool registered = register_suite(
+const bool registered = register_built_in(
     {"RoPE", {Parameter::shape("input"), Parameter::shape("tables"), Parameter::flag("in_place")}, build},
     define);
 

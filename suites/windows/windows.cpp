@@ -3,6 +3,7 @@
 #include "assay/datasets/network_windows.hpp"
 #include "assay/suites/common/image.hpp"
 #include "assay/suites/common/only_fill.hpp"
+#include "assay/suites/common/registration.hpp"
 
 namespace assay::suites {
 namespace {
@@ -125,8 +126,8 @@ void define_scale(Suite& suite) {
 }
 
 const bool registered =
-    register_suite({"PoolingLayer", {Parameter::shape("image")}, build}, define_pooling) &&
-    register_suite({"Scale", {Parameter::shape("image")}, build}, define_scale);
+    register_built_in({"PoolingLayer", {Parameter::shape("image")}, build}, define_pooling) &&
+    register_built_in({"Scale", {Parameter::shape("image")}, build}, define_scale);
 
 }  // namespace
 }  // namespace assay::suites

@@ -41,6 +41,20 @@ TEST(Slice, LegalSumsTakeEveryFreedomOfTheirProfile) {
                 IsSupersetOf({"F16 accumulator", "F16 steps", "short factors", "factors truncated"}));
 }
 
+TEST(Slice, LegalImplementationsMayWorkInBf16WhereTheProfileSaysSo) {
+    const AuditRecord record =
+        audit_of("/BF16/(?!Tiles|EveryInput)",
+                 {.profiles = {"ieee bf16_accumulator=BF16 bf16_arithmetic=BF16"}, .only = {"legal"}});
+    EXPECT_TRUE(passes(record));
+    std::set<std::string> taken;
+    for (const SubjectResult& subject : record.subjects) {
+        for (const LegalResult& legal : subject.legal) {
+            taken.insert(legal.freedoms.begin(), legal.freedoms.end());
+        }
+    }
+    EXPECT_THAT(taken, IsSupersetOf({"BF16 accumulator", "BF16 steps"}));
+}
+
 TEST(Manual, NamesEveryFault) {
     std::ostringstream page;
     page << std::ifstream(ASSAY_SOURCE_DIR "/docs/audit.md").rdbuf();

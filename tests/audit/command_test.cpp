@@ -49,11 +49,20 @@ TEST(Command, GivesTheSameResultsOnAnyNumberOfJobs) {
 
 TEST(Command, ShardsKeepTheCasesOfATypeTogether) {
     for (const auto& [shard, words] :
-         {std::pair{"1/3", "F32"}, {"2/3", "F16"}, {"3/3", "this shard has no cases"}}) {
+         {std::pair{"1/4", "F32"}, {"2/4", " F16"}, {"3/4", "BF16"}, {"4/4", "this shard has no cases"}}) {
         const Ending ending = audit({"--filter", "Dequantization", "--first-catch", "--shard", shard});
         EXPECT_EQ(ending.exit_code, 0) << ending;
         EXPECT_THAT(ending.out, HasSubstr(words));
     }
+}
+
+TEST(Command, SaysWhatNarrowedIt) {
+    const ScratchFolder folder;
+    const Ending ending = audit({"--filter", "Dequantization", "--only", "stale-input", "--first-catch",
+                                 "--shard", "1/2", "--json-file", folder / "a.json"});
+    EXPECT_THAT(ending.out,
+                HasSubstr("narrowed by --filter Dequantization --only stale-input --shard 1/2\n"));
+    EXPECT_EQ(JsonDocument(folder.read("a.json"))["narrowed_by"][2].string(), "--shard 1/2");
 }
 
 TEST(Command, HasNoVerdictOnBadInput) {

@@ -38,6 +38,14 @@ TEST(Rounding, KnowsTheEndsOfF16) {
     EXPECT_EQ(Rounding::of(f16, Direction::nearest, true)(0x1p-15), 0);
 }
 
+TEST(Rounding, KnowsTheEndsOfBf16) {
+    const Rounding round = Rounding::of(bf16);
+    EXPECT_EQ(round(0x1.fefp127), 0x1.fep127);
+    EXPECT_EQ(round(0x1.ffp127), INFINITY);
+    EXPECT_EQ(round(0x1.8p-133), 0x1p-132);
+    EXPECT_EQ(Rounding::of(bf16, Direction::to_zero)(259.9), 258);
+}
+
 TEST(Sums, EachOrderRoundsWhereItShould) {
     // In F16, 2048 + 1 is 2048.
     const auto sum = [](Order order) {

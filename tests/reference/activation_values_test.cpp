@@ -96,7 +96,7 @@ TEST(ActivationValues, AgreeWithMpfrOverTheWholeRange) {
     }
 }
 
-TEST(ActivationCases, SeeEveryInputOfF16AndThe8BitTypesInPrecommit) {
+TEST(ActivationCases, SeeEveryInputOfThe16BitAnd8BitTypesInPrecommit) {
     std::map<std::pair<DataType, std::string>, std::set<uint32_t>> seen;
     const Profile profile = Profile::parse("gles");
     for (const Case& listed : precommit_runs("ActivationLayer")) {
@@ -111,8 +111,8 @@ TEST(ActivationCases, SeeEveryInputOfF16AndThe8BitTypesInPrecommit) {
     }
     for (const reference::ActivationFunction& function :
          std::span(reference::activation_functions()).subspan(1)) {
-        for (const DataType type : {f16, qasymm8, qasymm8_signed}) {
-            EXPECT_EQ((seen[{type, std::string(function.name)}].size()), type == f16 ? 65536 : 256)
+        for (const DataType type : {f16, bf16, qasymm8, qasymm8_signed}) {
+            EXPECT_EQ((seen[{type, std::string(function.name)}].size()), is_float(type) ? 65536 : 256)
                 << function.name << " in " << to_string(type);
         }
     }

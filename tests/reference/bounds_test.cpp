@@ -85,7 +85,7 @@ Example add_mul_add(const char* type = "Float/FP32") {
 class Bounds : public testing::TestWithParam<std::string> {};
 
 TEST_P(Bounds, AdmitEveryLegalForm) {
-    for (const char* type : {"Float/FP32", "Float/FP16"}) {
+    for (const char* type : {"Float/FP32", "Float/FP16", "Float/BF16"}) {
         SCOPED_TRACE(type);
         for (const auto& [function, form] : legal_activations) {
             EXPECT_EQ(misses(activation(function, type), GetParam(), unary(form)), 0) << function;
@@ -102,7 +102,8 @@ TEST_P(Bounds, AdmitEveryLegalForm) {
 }
 
 TEST_P(Bounds, RefuseEachFormWhenItIsSlightlyHigh) {
-    for (const auto& [type, factor] : {std::pair("Float/FP32", 1.0001F), std::pair("Float/FP16", 1.01F)}) {
+    for (const auto& [type, factor] :
+         {std::pair("Float/FP32", 1.0001F), std::pair("Float/FP16", 1.01F), std::pair("Float/BF16", 1.01F)}) {
         const auto high = [by = factor](const Form& form) {
             return [=](const auto& v) { return form(v) * by; };
         };
@@ -119,7 +120,7 @@ TEST_P(Bounds, RefuseEachFormWhenItIsSlightlyHigh) {
 }
 
 TEST_P(Bounds, RefuseOverflowInsideAFunction) {
-    for (const char* type : {"Float/FP32", "Float/FP16"}) {
+    for (const char* type : {"Float/FP32", "Float/FP16", "Float/BF16"}) {
         for (const char* function : {"soft_relu", "elu", "logistic", "tanh", "swish", "gelu", "gelu_tanh"}) {
             Example layer("ActivationLayer", type, std::string("input=4:activation=") + function);
             const Criterion criterion = layer.with("input", {100, -110, 3e4, -3e4}).criterion(GetParam());

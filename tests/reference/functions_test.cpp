@@ -152,11 +152,22 @@ Values cast(const std::string& type, const std::string& row, const Values& input
 TEST(CastValues, TruncateRoundSaturateAndWrap) {
     EXPECT_EQ(cast("Float/FP32", "to=S8:overflow=wrap", {1.9, -1.9, 300, -infinity}),
               (Values{1, -1, 127, -128}));
+    EXPECT_EQ(cast("Float/FP32", "to=BF16", {257, 259, 0x1.fefffep127, 0x1.ffp127, 0x1.8p-133}),
+              Values({256, 260, 0x1.fep127, infinity, 0x1p-132}));
     EXPECT_EQ(cast("Float/FP32", "to=F16", {2049, 2051, 65519, 65520}),
               (Values{2048, 2052, 65504, infinity}));
     EXPECT_EQ(cast("Integer/S32", "to=F32", {16777217, 16777219}), (Values{16777216, 16777220}));
     EXPECT_EQ(cast("Integer/S16", "to=U8", {-1, 257}), (Values{0, 255}));
     EXPECT_EQ(cast("Integer/S16", "to=U8:overflow=wrap", {-1, 257}), (Values{255, 1}));
+}
+
+TEST(Cast, MayTakeAnIntegerThroughF32ToANarrowerFormat) {
+    // Just above a tie of BF16, and in F32 exactly that tie.
+    Example example("Cast", "Integer/S32", "input=2:to=BF16");
+    const Criterion criterion = example.with("input", {0x1.01p30 + 1, 0x1.01p30 + 128}).criterion();
+    EXPECT_EQ(criterion.accepted(0).low, 0x1p30);
+    EXPECT_EQ(criterion.accepted(0).high, 0x1.02p30);
+    EXPECT_EQ(criterion.accepted(1).low, 0x1.02p30);
 }
 
 }  // namespace

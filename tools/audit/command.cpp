@@ -39,6 +39,7 @@ public:
                       "These faults and legal implementations, or all 'faults' or 'legal'",
                       [this](const std::string& text) {
                           std::ranges::copy(parse_list(text), std::back_inserter(audit_.only));
+                          criteria_.narrowed_by.push_back(shell_command({"--only", text}));
                       });
         options.flag("--first-catch", "Only try each fault until a case catches it, which is quick",
                      audit_.first_catch);
@@ -74,7 +75,8 @@ public:
         try {
             record = measure(log);
         } catch (const InputError& error) {
-            write({.seed = audit_.seed, .stop_reasons = {error.what()}});
+            write(
+                {.seed = audit_.seed, .narrowed_by = criteria_.narrowed_by, .stop_reasons = {error.what()}});
             throw;
         }
         write(record);
@@ -95,6 +97,10 @@ private:
             backends.push_back(spec.name);
         }
         audit_.shard = std::exchange(criteria_.shard, {});
+        if (const Shard& shard = audit_.shard; shard.count > 1) {
+            criteria_.narrowed_by.push_back("--shard " + std::to_string(shard.index + 1) + "/" +
+                                            std::to_string(shard.count));
+        }
         Selection selection(backends, criteria_);
         if (selection.size() == 0) {
             throw InputError(why_empty(criteria_));
@@ -118,6 +124,7 @@ private:
             }
         };
         AuditRecord record = audit::run_audit(selection, audit_);
+        record.narrowed_by = criteria_.narrowed_by;
         if (interrupt_signal != 0) {
             record.stop_reasons = {interruption_text()};
         }

@@ -7,8 +7,8 @@
 namespace assay::audit {
 
 Rounding Rounding::of(DataType type, Direction direction, bool flushes) {
-    return type == f16 ? Rounding{11, 0x1p-14, 65504, direction, flushes}
-                       : Rounding{24, FLT_MIN, FLT_MAX, direction, flushes};
+    const FloatFormat& format = format_of(type);
+    return {format.bits, format.min_normal, format.max, direction, flushes};
 }
 
 Rounding Rounding::to_bits(int bits, Direction direction) {
@@ -31,18 +31,26 @@ Machine Machine::draw(const Profile& profile, const Call& call, const Random& ra
                                 : takes("rounding up", is_open)    ? Direction::up
                                 : takes("rounding down", is_open)  ? Direction::down
                                                                    : Direction::nearest;
-    const bool is_half = type == f16 && result == f16;
-
+    const auto drawn = [&](DataType format) {
+        return Rounding::of(format, direction,
+                            takes(to_string(format) + " flushed", profile.flushes(format)));
+    };
     Machine machine;
-    machine.single = Rounding::of(f32, direction, takes("F32 flushed", profile.flushes(f32)));
-    machine.half = Rounding::of(f16, direction, takes("F16 flushed", profile.flushes(f16)));
-    machine.step =
-        takes("F16 steps", is_half && profile.arithmetic(f16) == f16) ? machine.half : machine.single;
-    machine.accumulator =
-        takes("F16 accumulator", is_half && profile.accumulator(f16) == f16) ? machine.half : machine.single;
-    if (takes("short factors", type == f32 && profile.factor_bits(f32) < machine.single.bits)) {
+    machine.single = drawn(f32);
+    for (const Operand& operand : call.operands) {
+        if (is_narrow(operand.type) && !machine.narrow.contains(operand.type)) {
+            machine.narrow[operand.type] = drawn(operand.type);
+        }
+    }
+    const auto in_own_type = [&](const char* what, DataType allowed) {
+        const bool is_allowed = is_narrow(allowed) && result == type;
+        return takes(to_string(allowed) + what, is_allowed) ? machine.stored(allowed) : machine.single;
+    };
+    machine.step = in_own_type(" steps", profile.arithmetic(type));
+    machine.accumulator = in_own_type(" accumulator", profile.accumulator(type));
+    if (takes("short factors", profile.cuts_factors(type))) {
         machine.factor = Rounding::to_bits(
-            profile.factor_bits(f32), takes("factors truncated") ? Direction::to_zero : Direction::nearest);
+            profile.factor_bits(type), takes("factors truncated") ? Direction::to_zero : Direction::nearest);
     }
     machine.fuses = takes("fused");
     machine.uses_reciprocals = takes("reciprocals");
@@ -51,9 +59,16 @@ Machine Machine::draw(const Profile& profile, const Call& call, const Random& ra
     return machine;
 }
 
+Rounding Machine::stored(DataType type) const {
+    if (!is_narrow(type)) {
+        return single;
+    }
+    return narrow.contains(type) ? narrow.at(type) : Rounding::of(type);
+}
+
 Values Machine::load(const Tensor& tensor) const {
     Values values = centred(tensor);
-    const Rounding& format = tensor.type() == f16 ? half : single;
+    const Rounding format = stored(tensor.type());
     if (is_quantized(tensor.type())) {
         for (int64_t index = 0; index < tensor.count(); ++index) {
             values[index] = mul(values[index], tensor.desc().scale_at(index));
@@ -70,7 +85,7 @@ Tensor Machine::store(const TensorDesc& desc, Values reals) const {
             reals[index] = to_integer(div(reals[index], desc.scale_at(index))) + desc.quantization.zero_point;
         }
     } else if (is_float(desc.type)) {
-        std::transform(reals.begin(), reals.end(), reals.begin(), desc.type == f16 ? half : single);
+        std::transform(reals.begin(), reals.end(), reals.begin(), stored(desc.type));
     }
     Tensor tensor(desc);
     tensor.set_stored(0, reals);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 
 #include "assay/framework/numeric/random.hpp"
 #include "assay/framework/numeric/tensor.hpp"
@@ -26,7 +27,7 @@ struct Rounding {
     Direction direction = Direction::nearest;
     bool flushes = false;
 
-    /// F16 for that type, F32 for any other.
+    /// That of a float type, and F32 for any other.
     static Rounding of(DataType type, Direction direction = Direction::nearest, bool flushes = false);
     /// With the range of F32: 11 bits are TF32, and 8 are bfloat16.
     static Rounding to_bits(int bits, Direction direction = Direction::nearest);
@@ -59,9 +60,9 @@ struct Machine {
     Rounding step;
     Rounding accumulator;
     Rounding factor;
-    /// For what is loaded and stored.
+    /// For what is loaded and stored. A narrow type that is not listed rounds to nearest.
     Rounding single = Rounding::of(f32);
-    Rounding half = Rounding::of(f16);
+    std::map<DataType, Rounding> narrow;
     bool fuses = false;
     bool uses_reciprocals = false;
     /// In rounding to a quantized type. Otherwise they go to even.
@@ -79,6 +80,7 @@ struct Machine {
     double div(double x, double y) const { return uses_reciprocals ? mul(x, step(1 / y)) : step(x / y); }
     double to_integer(double x) const { return ties_away ? std::round(x) : std::nearbyint(x); }
 
+    Rounding stored(DataType type) const;
     /// Real values: dequantized in one step, or flushed.
     Values load(const Tensor& tensor) const;
     Tensor store(const TensorDesc& desc, Values reals) const;

@@ -16,6 +16,11 @@ Need takes_floats() {
             [](const Target& target) { return is_float(first_input(target.call).type); }};
 }
 
+Need takes_narrow_floats() {
+    return {"the input is not a float narrower than F32",
+            [](const Target& target) { return is_narrow(first_input(target.call).type); }};
+}
+
 Need takes_quantized() {
     return {"the input is not quantized",
             [](const Target& target) { return is_quantized(first_input(target.call).type); }};
@@ -29,6 +34,11 @@ Need gives(DataType type) {
 Need gives_floats() {
     return {"the result is not a float",
             [](const Target& target) { return is_float(first_output(target.call).type); }};
+}
+
+Need gives_narrow_floats() {
+    return {"the result is not a float narrower than F32",
+            [](const Target& target) { return is_narrow(first_output(target.call).type); }};
 }
 
 Need gives_quantized() {
@@ -51,14 +61,16 @@ Need rounds_to_nearest() {
                             [](const Target& target) { return !target.profile.rounds_to_nearest; });
 }
 
-Need sums_f16_in_f32() {
-    return unless_permitted("an F16 accumulator",
-                            [](const Target& target) { return target.profile.accumulator(f16) == f16; });
+Need sums_in_more_bits_than(int bits) {
+    return unless_permitted("an accumulator that narrow", [bits](const Target& target) {
+        return format_of(target.profile.accumulator(first_input(target.call).type)).bits <= bits;
+    });
 }
 
 Need keeps_more_bits_than(int bits) {
-    return unless_permitted("factors that short",
-                            [bits](const Target& target) { return target.profile.factor_bits(f32) <= bits; });
+    return unless_permitted("factors that short", [bits](const Target& target) {
+        return target.profile.factor_bits(first_input(target.call).type) <= bits;
+    });
 }
 
 Need sums_in_a_wider_type(const std::string& otherwise) {

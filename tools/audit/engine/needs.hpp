@@ -10,16 +10,19 @@ Need computes();
 /// About the first input, and about the first output.
 Need takes(DataType type);
 Need takes_floats();
+Need takes_narrow_floats();
 Need takes_quantized();
 Need gives(DataType type);
 Need gives_floats();
+Need gives_narrow_floats();
 Need gives_quantized();
 Need has_attribute(const std::string& name);
 /// A fault that `permits` is true of is no fault. `what` follows "the profile permits ".
 Need unless_permitted(const std::string& what, std::function<bool(const Target&)> permits);
 Need rounds_to_nearest();
-Need sums_f16_in_f32();
-/// Of each F32 factor in a sum of products.
+/// Of the accumulator.
+Need sums_in_more_bits_than(int bits);
+/// Of each factor in a sum of products.
 Need keeps_more_bits_than(int bits);
 /// The profile sums in a type wider than the result's. `otherwise` is what it permits if not.
 Need sums_in_a_wider_type(const std::string& otherwise);

@@ -121,8 +121,8 @@ const Need takes_any_function{
     }};
 
 /// The two forms of gelu differ by under one ULP of F16 in the factor 1 + erf.
-const Need has_f32_steps = unless_permitted("that much error in an F16 erf", [](const Target& target) {
-    return target.profile.arithmetic(first_output(target.call).type) == f16;
+const Need has_f32_steps = unless_permitted("that much error in a narrow erf", [](const Target& target) {
+    return is_narrow(target.profile.arithmetic(first_output(target.call).type));
 });
 
 double tanh_that_overflows(const In& in) {

@@ -56,7 +56,7 @@ void broadcast_along_rows(Run& run) {
 }
 
 Generator acl_data(const Call& /*call*/, const Operand& input) {
-    return generate::spread(input.type == f32 ? 10 : 1);
+    return generate::spread(is_narrow(input.type) ? 1 : 10);
 }
 
 Tolerance acl_tolerance(const Operand& output) {
@@ -64,7 +64,7 @@ Tolerance acl_tolerance(const Operand& output) {
         return Tolerance::abs(1);
     }
     const double epsilon = std::ldexp(2.0, -Rounding::of(output.type).bits);
-    return Tolerance::abs(output.role == "sum" ? epsilon : output.type == f32 ? 1e-3 : 0.1);
+    return Tolerance::abs(output.role == "sum" ? epsilon : is_narrow(output.type) ? 0.1 : 1e-3);
 }
 
 const bool registered =

@@ -76,7 +76,7 @@ Generator acl_data(const Call& /*call*/, const Operand& input) {
 }
 
 Tolerance acl_tolerance(const Operand& output) {
-    return Tolerance::abs(output.type == f32 ? 1e-5 : 0.01);
+    return Tolerance::abs(is_narrow(output.type) ? 0.01 : 1e-5);
 }
 
 const bool registered =

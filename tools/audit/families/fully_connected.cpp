@@ -31,9 +31,9 @@ Generator acl_data(const Call& call, const Operand& /*input*/) {
 }
 
 Tolerance acl_tolerance(const Operand& output) {
-    return output.type == f32   ? Tolerance::rel(0.05) | Tolerance::abs(1e-4)
-           : output.type == f16 ? Tolerance::rel(0.2).with_misses(0.07)
-                                : Tolerance::abs(1);
+    return is_narrow(output.type)  ? Tolerance::rel(0.2).with_misses(0.07)
+           : is_float(output.type) ? Tolerance::rel(0.05) | Tolerance::abs(1e-4)
+                                   : Tolerance::abs(1);
 }
 
 const bool registered = register_product_operator("FullyConnectedLayer", "bias", compute) &&

@@ -186,13 +186,22 @@ void register_functions() {
                      })});
 }
 
-/// The input's type holds a value with more significant bits than this.
-Need is_finer_than(const std::function<int(const Call&)>& bits) {
-    return {"the input has too few bits to lose any", [bits](const Target& target) {
-                const DataType type = first_input(target.call).type;
-                return (is_float(type) ? Rounding::of(type).bits : std::ilogb(info(type).highest) + 1) >
-                       bits(target.call);
+/// The input's type holds a value that this float type does not. Without one, that is the result's type.
+Need loses_in(std::optional<DataType> type = {}) {
+    return {"the input has no value that would change", [type](const Target& target) {
+                const Rounding through = Rounding::of(type.value_or(first_output(target.call).type));
+                const TypeInfo& input = info(first_input(target.call).type);
+                const int bits = is_float(input.type) ? input.rounding.bits : std::ilogb(input.highest) + 1;
+                return bits > through.bits || input.highest > through.max;
             }};
+}
+
+/// From a float with fewer bits, only a result that is subnormal or overflows is rounded.
+bool rounds_only_at_open_ends(const Target& target) {
+    const DataType from = first_input(target.call).type;
+    const DataType to = first_output(target.call).type;
+    return is_float(from) && format_of(from).bits <= format_of(to).bits && target.profile.flushes(to) &&
+           !target.profile.keeps_non_finite;
 }
 
 void round_to_nearest(Run& run) {
@@ -211,10 +220,12 @@ void register_cast() {
              {.name = "rounding-for-truncation",
               .needs = {takes_floats(), gives_integers},
               .run = round_to_nearest}});
-    register_need(op, {"f32-through-f16"}, is_finer_than([](const Call&) { return Rounding::of(f16).bits; }));
-    register_need(op, {"s32-through-f32"}, is_finer_than([](const Call&) { return Rounding::of(f32).bits; }));
+    register_need(op, {"f32-through-f16", "bf16-through-f16"}, loses_in(f16));
+    register_need(op, {"s32-through-f32"}, loses_in(f32));
+    register_need(op, {"result-truncated"}, loses_in());
     register_need(op, {"result-truncated"},
-                  is_finer_than([](const Call& call) { return Rounding::of(first_output(call).type).bits; }));
+                  unless_permitted("any result at the ends of the range, and no other is rounded",
+                                   rounds_only_at_open_ends));
 }
 
 bool register_all() {

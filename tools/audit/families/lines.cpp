@@ -109,7 +109,10 @@ std::vector<Variant> with_lost_terms(const LineModel& model) {
 
 std::vector<Variant> with_narrow_sums(const LineModel& model) {
     return {summed_in("accumulator-of-16-bits", {takes(f32)}, model, Rounding::to_bits(16)),
-            summed_in("accumulator-in-f16", {takes(f16), sums_f16_in_f32()}, model, Rounding::of(f16))};
+            summed_in("accumulator-in-f16", {takes_narrow_floats(), sums_in_more_bits_than(11)}, model,
+                      Rounding::of(f16)),
+            summed_in("accumulator-in-bfloat16", {takes(bf16), sums_in_more_bits_than(8)}, model,
+                      Rounding::of(bf16))};
 }
 
 std::function<void(Run&)> as_declared(const LineModel& model) {

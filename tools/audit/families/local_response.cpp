@@ -49,8 +49,9 @@ const Operators lrn{"NormalizationLayer"};
 
 /// The power or its reciprocal has a significand of at most sqrt(2), where 16 ULP of F16 are 1.1% or more.
 const Need has_an_accurate_power =
-    unless_permitted("that much error in an F16 power", [](const Target& target) {
-        return target.profile.arithmetic(f16) == f16 && target.profile.accuracy(Math::pow).ulps >= 16;
+    unless_permitted("that much error in a narrow power", [](const Target& target) {
+        return is_narrow(target.profile.arithmetic(first_input(target.call).type)) &&
+               target.profile.accuracy(Math::pow).ulps >= 16;
     });
 
 const bool registered =

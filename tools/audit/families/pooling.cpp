@@ -18,13 +18,14 @@ enum class Flaw {
     last_tap_dropped,
     maximum_from_zero,
     l2_averaged,
-    half_sums,
 };
 
 struct Model {
     Flaw flaw = Flaw::none;
     Order order = Order::serial;
     bool divides_first = false;
+    /// In place of the machine's.
+    std::optional<Rounding> accumulator;
 };
 
 struct Tap {
@@ -72,7 +73,7 @@ double reduce(const Run& run, const Model& model, Values terms) {
     for (double& term : terms) {
         term = operation == "l2" ? machine.mul(term, term) : model.divides_first ? share(term) : term;
     }
-    const Rounding accumulator = model.flaw == Flaw::half_sums ? Rounding::of(f16) : machine.accumulator;
+    const Rounding accumulator = model.accumulator.value_or(machine.accumulator);
     const double sum =
         sum_products({1, std::ssize(terms), 1, terms, Values(terms.size(), 1), {0}},
                      {.order = model.order, .lanes = 4, .accumulator = accumulator, .fuses = false})[0];
@@ -131,7 +132,10 @@ std::vector<Variant> faults() {
             variant("last-tap-dropped", {Flaw::last_tap_dropped}),
             variant("maximum-starts-at-zero", {Flaw::maximum_from_zero}, maximises),
             variant("l2-averaged", {Flaw::l2_averaged}, with_word("operation", {"l2"}), {takes_floats()}),
-            variant("accumulator-in-f16", {Flaw::half_sums}, averages, {takes(f16), sums_f16_in_f32()})};
+            variant("accumulator-in-f16", {.accumulator = Rounding::of(f16)}, averages,
+                    {takes_narrow_floats(), sums_in_more_bits_than(11)}),
+            variant("accumulator-in-bfloat16", {.accumulator = Rounding::of(bf16)}, averages,
+                    {takes(bf16), sums_in_more_bits_than(8)})};
 }
 
 const bool registered =

@@ -69,8 +69,10 @@ public:
             variant("pairs-saturated-at-16-bits", {takes_quantized()}, {},
                     [](Products products, const Run&) { return sum_saturated_pairs(std::move(products)); }),
             summed_in("accumulator-of-16-bits", {takes(f32)}, Rounding::to_bits(16)),
-            summed_in("accumulator-in-f16", {takes(f16), sums_f16_in_f32()}, Rounding::of(f16)),
-            summed_in("accumulator-in-bfloat16", {takes(f16)}, Rounding::to_bits(8)),
+            summed_in("accumulator-in-f16", {takes_narrow_floats(), sums_in_more_bits_than(11)},
+                      Rounding::of(f16)),
+            summed_in("accumulator-in-bfloat16", {takes_narrow_floats(), sums_in_more_bits_than(8)},
+                      Rounding::of(bf16)),
             summed_in("sums-truncated", {takes_floats(), rounds_to_nearest()}, std::nullopt),
         };
         for (const int64_t width : {4, 8, 16}) {

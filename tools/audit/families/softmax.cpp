@@ -82,7 +82,11 @@ const Operators both{"SoftmaxLayer", "LogSoftmaxLayer"};
 const Need sees_a_shift{"adding a constant to a line changes nothing", [](const Target&) { return false; }};
 
 /// The logarithm of a sum that is rounded to 1 is 0.
-const Need resolves_subnormals = sums_in_a_wider_type("rounding a sum by more than a subnormal");
+const Need resolves_subnormals =
+    unless_permitted("rounding a sum by more than a subnormal", [](const Target& target) {
+        const DataType type = first_output(target.call).type;
+        return format_of(target.profile.accumulator(type)).unit_roundoff() > format_of(type).min_normal;
+    });
 
 const bool registered =
     register_legal(both, in_every_order(model(Form::subtracted))) &&

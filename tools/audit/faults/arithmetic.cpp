@@ -22,9 +22,9 @@ void map_outputs(Run& run, DataType type, const Change& change) {
     }
 }
 
-Variant too_high(const std::string& name, DataType type, double factor) {
-    return {.name = name, .needs = {gives(type)}, .run = [=](Run& run) {
-                map_outputs(run, type, [=](double value) { return value * factor; });
+Variant too_high(const std::string& name, const Need& need, double factor) {
+    return {.name = name, .needs = {need}, .run = [=](Run& run) {
+                map_outputs(run, first_output(run.call).type, [=](double value) { return value * factor; });
             }};
 }
 
@@ -45,6 +45,13 @@ Variant passed_through(DataType type, DataType narrow, const std::string& name) 
             }};
 }
 
+/// The bits of an input are decoded as those of another format of the same size.
+Variant loaded_as(DataType type, DataType taken, const std::string& name) {
+    return {.name = name, .needs = {takes(type), computes()}, .run = [=](Run& run) {
+                map_inputs(run, type, [=](double x) { return info(taken).decode(info(type).encode(x)); });
+            }};
+}
+
 /// By 5% in a float, and by three steps in any other type.
 void spoil_one_element(Run& run) {
     Tensor& output = run.output(0);
@@ -57,16 +64,16 @@ void spoil_one_element(Run& run) {
 }
 
 void truncate(Run& run) {
-    for (const DataType type : {f32, f16}) {
+    for (const DataType type : floats_and()) {
         map_outputs(run, type, Rounding::of(type, Direction::to_zero));
     }
 }
 
 void flush(Run& run) {
-    for (const DataType type : {f32, f16}) {
+    for (const DataType type : floats_and()) {
         map_inputs(run, type, Rounding::of(type, Direction::nearest, true));
     }
-    for (const DataType type : {f32, f16}) {
+    for (const DataType type : floats_and()) {
         map_outputs(run, type, Rounding::of(type, Direction::nearest, true));
     }
 }
@@ -93,7 +100,8 @@ const Need meets_subnormals{"no value that counts is subnormal", [](const Target
                                 const DataType input = first_input(target.call).type;
                                 const DataType output = first_output(target.call).type;
                                 return is_quantized(input) || is_quantized(output)
-                                           ? input == f16 || output == f16
+                                           ? std::max(format_of(input).min_normal,
+                                                      format_of(output).min_normal) > 1e-30
                                            : reads_floats.is_met(target);
                             }};
 
@@ -110,11 +118,13 @@ const Need keeps_nan = unless_permitted("any result for a NaN", [](const Target&
 const bool registered = register_faults(
     {}, {
             {.name = "one-element-wrong", .run = spoil_one_element},
-            too_high("high-by-0.01-percent", f32, 1.0001),
-            too_high("high-by-1-percent", f16, 1.01),
+            too_high("high-by-0.01-percent", gives(f32), 1.0001),
+            too_high("high-by-1-percent", gives_narrow_floats(), 1.01),
             inputs_cut("inputs-cut-to-tf32", 11),
             inputs_cut("inputs-cut-to-bfloat16", 8),
             passed_through(f32, f16, "f32-through-f16"),
+            passed_through(bf16, f16, "bf16-through-f16"),
+            loaded_as(bf16, f16, "bf16-loaded-as-f16"),
             passed_through(s32, f32, "s32-through-f32"),
             {.name = "result-truncated",
              .needs = {gives_floats(), computes(), rounds_to_nearest()},

@@ -35,6 +35,7 @@ const assay_backend* assay_plugin(void) {
                                           .name = "stray_read",
                                           .configure = configure,
                                           .run = run,
-                                          .open = open_device};
+                                          .open = open_device,
+                                          .knows = "BF16"};
     return &backend;
 }

@@ -76,6 +76,8 @@ struct AuditRecord {
     std::vector<std::string> profiles;
     /// Those that were not run, each with the equal profile that was.
     std::map<std::string, std::string> equal_profiles;
+    /// See RunRecord::narrowed_by. It includes the shard.
+    std::vector<std::string> narrowed_by;
     /// By operator, then type, then profile.
     std::vector<SubjectResult> subjects;
     /// The audit is one shard of a selection that has cases, so it may have none itself.

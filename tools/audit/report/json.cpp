@@ -79,6 +79,7 @@ Json head_json(const AuditRecord& audit) {
         {"complete", audit.stop_reasons.empty()},
         {"verdict", to_string(audit_verdict(audit))},
         {"first_catch", audit.first_catch},
+        {"narrowed_by", audit.narrowed_by},
         {"profiles", audit.profiles},
         {"equal_profiles", audit.equal_profiles},
         {"summary",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "assay/framework/results/left_out.hpp"
 #include "assay/report/console/summary.hpp"
 #include "assay/tools/audit/report/tables.hpp"
 #include "assay/tools/audit/report/tally.hpp"
@@ -133,6 +134,9 @@ std::string verdict_line(const AuditRecord& audit, const AuditTally& tally, Pain
     parts.push_back(audit.seeds == 1
                         ? fmt::format("seed {}", audit.seed)
                         : fmt::format("seeds {} to {}", audit.seed, audit.seed + audit.seeds - 1));
+    for (const std::string& phrase : left_out_of({.narrowed_by = audit.narrowed_by}, {})) {
+        parts.push_back(phrase);
+    }
     const std::optional<std::string> objection = audit_objection(audit);
     return fmt::format("{}: {}{}\n", verdict_label(audit_verdict(audit), paint), fmt::join(parts, ", "),
                        objection ? "; " + one_line(*objection) : "");

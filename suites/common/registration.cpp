@@ -1,0 +1,42 @@
+#include "assay/suites/common/registration.hpp"
+
+#include <algorithm>
+
+namespace assay::suites {
+namespace {
+
+bool names(const Row& row, const Value& type) {
+    return std::ranges::count(row.cells(), type, &Row::Cell::value) > 0;
+}
+
+Dataset copied(const Dataset& rows, const Value& pattern, const Value& type) {
+    const Dataset originals =
+        filter(rows, [&](const Row& row) { return names(row, pattern) && !names(row, type); });
+    return {originals.size(), originals.columns(), [=](size_t index, Row& row) {
+                const Row original = originals[index];
+                for (const Row::Cell& cell : original.cells()) {
+                    row.add(cell.column, cell.value == pattern ? type : cell.value);
+                }
+            }};
+}
+
+}  // namespace
+
+Dataset in_every_float(const Dataset& rows) {
+    std::vector<DataType> narrow = floats_and();
+    std::erase_if(narrow, std::not_fn(is_narrow));
+    std::vector<Dataset> parts{rows};
+    for (const DataType further : std::span(narrow).subspan(1)) {
+        parts.push_back(copied(rows, narrow.front(), further));
+    }
+    return concat(parts);
+}
+
+bool register_built_in(Fixture fixture, std::function<void(Suite&)> define) {
+    return register_suite(std::move(fixture), [define = std::move(define)](Suite& suite) {
+        Suite widened = suite.with_rows(in_every_float);
+        define(widened);
+    });
+}
+
+}  // namespace assay::suites

@@ -1,0 +1,1 @@
+assay_test(USES assay_test_support)
