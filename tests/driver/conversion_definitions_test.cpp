@@ -28,7 +28,7 @@ bool allows(const Allowed& allowed, double x) {
 
 TEST(ConversionRounding, AgreesWithTheProcessorInEachMode) {
     for (const auto& [rounding, mode] : host_modes) {
-        for (const Element type : {Element::f32, Element::s32, Element::u32}) {
+        for (const DataType type : {f32, s32, u32}) {
             for (const Values& values : inputs_of({{type}})) {
                 const volatile double x = values[0];
                 std::fesetround(mode);
@@ -37,8 +37,7 @@ TEST(ConversionRounding, AgreesWithTheProcessorInEachMode) {
                 std::fesetround(FE_TONEAREST);
                 if (!std::isnan(x)) {
                     ASSERT_EQ(round_to_integer(x, rounding), integer) << x;
-                    ASSERT_EQ(bits_of(round_to_format(x, f32_format, rounding), Element::f32),
-                              bits_of(single, Element::f32));
+                    ASSERT_EQ(bits_of(round_to_format(x, f32_format, rounding), f32), bits_of(single, f32));
                 }
             }
         }
@@ -47,7 +46,7 @@ TEST(ConversionRounding, AgreesWithTheProcessorInEachMode) {
 
 /// By a search among all halves, with infinity standing at 2^16 as IEEE 754 has it for rounding to nearest.
 uint32_t searched_half(double x, Rounding rounding) {
-    const auto value = [](uint32_t bits) { return bits == 0x7c00 ? 65536 : value_of(bits, Element::f16); };
+    const auto value = [](uint32_t bits) { return bits == 0x7c00 ? 65536 : value_of(bits, f16); };
     const double size = std::abs(x);
     uint32_t below = 0;
     for (uint32_t step = 0x4000; step > 0; step /= 2) {
@@ -61,10 +60,10 @@ uint32_t searched_half(double x, Rounding rounding) {
 }
 
 TEST(ConversionRounding, FindsTheHalfAroundEveryHalfAndTie) {
-    for (const Values& values : inputs_of({{Element::f32, Spread::halves}}, Level::standard)) {
+    for (const Values& values : inputs_of({{f32, Spread::halves}}, Level::standard)) {
         for (const auto& [rounding, mode] : host_modes) {
             if (!std::isnan(values[0])) {
-                ASSERT_EQ(bits_of(round_to_format(values[0], f16_format, rounding), Element::f16),
+                ASSERT_EQ(bits_of(round_to_format(values[0], f16_format, rounding), f16),
                           searched_half(values[0], rounding))
                     << values[0];
             }
@@ -73,15 +72,15 @@ TEST(ConversionRounding, FindsTheHalfAroundEveryHalfAndTie) {
 }
 
 TEST(ConversionRounding, DeqpAcceptsOneStepBetweenBitPatterns) {
-    EXPECT_TRUE(allows(packed_norm_in_deqp(-1, Element::s8), -128));
-    EXPECT_TRUE(allows(packed_norm_in_deqp(2, Element::u8), 254));
-    EXPECT_FALSE(allows(packed_norm_in_deqp(2, Element::u8), 253));
-    EXPECT_FALSE(allows(packed_norm_in_deqp(0, Element::s8), -1));
+    EXPECT_TRUE(allows(packed_norm_in_deqp(-1, s8), -128));
+    EXPECT_TRUE(allows(packed_norm_in_deqp(2, u8), 254));
+    EXPECT_FALSE(allows(packed_norm_in_deqp(2, u8), 253));
+    EXPECT_FALSE(allows(packed_norm_in_deqp(0, s8), -1));
 }
 
 TEST(ConversionRounding, LeavesOpenWhatOpenClDoes) {
-    const Definition plain = float_to_integer(Element::u8, Rounding::up, false);
-    const Definition saturating = float_to_integer(Element::u8, Rounding::up, true);
+    const Definition plain = float_to_integer(u8, Rounding::up, false);
+    const Definition saturating = float_to_integer(u8, Rounding::up, true);
     EXPECT_TRUE(plain({-0.25}).empty());
     EXPECT_TRUE(plain({255.25}).empty());
     EXPECT_TRUE(saturating({not_a_number}).empty());
@@ -89,10 +88,10 @@ TEST(ConversionRounding, LeavesOpenWhatOpenClDoes) {
     EXPECT_FALSE(allows(plain({0x1p-140}), 0));
     EXPECT_TRUE(allows(flushing_inputs(plain, f32_format)({0x1p-140}), 0));
     EXPECT_FALSE(allows(flushing_inputs(plain, f32_format)({0x1p-126}), 0));
-    EXPECT_TRUE(integer_to_integer(Element::s8, false)({128}).empty());
-    EXPECT_TRUE(allows(integer_to_integer(Element::u8, false)({-1}), 255));
-    EXPECT_FALSE(allows(to_float(Element::f16, {Rounding::up}, false)({0x1p-20}), 0));
-    EXPECT_TRUE(allows(to_float(Element::f16, {Rounding::up}, true)({0x1p-20}), 0));
+    EXPECT_TRUE(integer_to_integer(s8, false)({128}).empty());
+    EXPECT_TRUE(allows(integer_to_integer(u8, false)({-1}), 255));
+    EXPECT_FALSE(allows(to_float(f16, {Rounding::up}, false)({0x1p-20}), 0));
+    EXPECT_TRUE(allows(to_float(f16, {Rounding::up}, true)({0x1p-20}), 0));
 }
 
 TEST(ConversionRounding, AllowsGlslEitherNeighbourAndNoMore) {
@@ -102,17 +101,17 @@ TEST(ConversionRounding, AllowsGlslEitherNeighbourAndNoMore) {
     EXPECT_FALSE(allows(as_mediump(2049), 2052));
     EXPECT_TRUE(allows(as_mediump(-1e6), -65504) && allows(as_mediump(-1e6), -infinity));
     EXPECT_FALSE(allows(as_mediump(-1e6), 65504));
-    const Allowed tie = packed_norm(0.5, Element::u16, f32_format);
+    const Allowed tie = packed_norm(0.5, u16, f32_format);
     EXPECT_EQ(std::pair(tie[0].low, tie[0].high), std::pair(32767.0, 32768.0));
-    const Allowed beyond = packed_norm(-3, Element::s8, f16_format);
+    const Allowed beyond = packed_norm(-3, s8, f16_format);
     EXPECT_EQ(std::pair(beyond[0].low, beyond[0].high), std::pair(-127.0, -127.0));
-    EXPECT_FALSE(allows(unpacked_norm(-32768, Element::s16, f32_format), -32768.0 / 32767));
+    EXPECT_FALSE(allows(unpacked_norm(-32768, s16, f32_format), -32768.0 / 32767));
 }
 
 TEST(ConversionInputs, HoldEveryHalfButTheSignallingNans) {
     std::set<uint32_t> patterns;
-    for (const Values& values : inputs_of({{Element::f16}})) {
-        patterns.insert(pattern_of(values[0], Element::f16));
+    for (const Values& values : inputs_of({{f16}})) {
+        patterns.insert(pattern_of(values[0], f16));
     }
     EXPECT_EQ(patterns.size(), 65536U - 2 * 511);
     EXPECT_FALSE(patterns.contains(0x7c01));
@@ -124,7 +123,7 @@ int low_byte(const Result& result) {
 }
 
 TEST(IntegerDefinitions, AgreeWithPlainArithmeticOnAllPairsOfBytes) {
-    for (const Element type : {Element::s8, Element::u8}) {
+    for (const DataType type : {s8, u8}) {
         const std::vector<Values> pairs = inputs_of({{type}, {type}}, Level::standard);
         ASSERT_EQ(pairs.size(), 65536U);
         for (const Values& values : pairs) {
@@ -135,8 +134,7 @@ TEST(IntegerDefinitions, AgreeWithPlainArithmeticOnAllPairsOfBytes) {
             const int count = static_cast<uint8_t>(x.b) % 8;
             const auto byte = [](double value) { return low_byte(static_cast<int>(std::floor(value))); };
             const auto held = [&](double value) {
-                return byte(type == Element::s8 ? std::clamp(value, -128.0, 127.0)
-                                                : std::clamp(value, 0.0, 255.0));
+                return byte(type == s8 ? std::clamp(value, -128.0, 127.0) : std::clamp(value, 0.0, 255.0));
             };
             const bool divides = b != 0 && !(a == -128 && b == -1);
             const std::vector<std::pair<Arithmetic, int>> expected{
@@ -165,17 +163,17 @@ TEST(IntegerDefinitions, AgreeWithPlainArithmeticOnAllPairsOfBytes) {
 }
 
 TEST(IntegerDefinitions, KnowTheEndsOfFieldsAndOf24Bits) {
-    EXPECT_TRUE(extracted({Element::s32, 0x70, 4, 3}) == -1);
-    EXPECT_TRUE(extracted({Element::u32, 0x70, 4, 3}) == 7);
-    EXPECT_TRUE(extracted({Element::s32, -5, 32, 0}) == 0);
-    EXPECT_TRUE(extracted({Element::s32, -5, 0, 32}) == -5);
-    EXPECT_FALSE(extracted({Element::s32, -5, 1, 32}));
-    EXPECT_TRUE(inserted({Element::u32, 0xffff, 0x1a5, 4, 8}) == 0xfa5f);
-    EXPECT_TRUE(product_24_plus({Element::s32, -0x800000, 2, 1}) == -0xffffff);
-    EXPECT_FALSE(product_24_plus({Element::s32, 0x800000, 2}));
-    EXPECT_TRUE(product_24_plus({Element::u32, 0xffffff, 2}) == 0x1fffffe);
-    EXPECT_FALSE(product_24_plus({Element::u32, 0xffffff, 0xffffff}));
-    EXPECT_TRUE(high_product({Element::u32, 0xffffffff, 0xffffffff}) == 0xfffffffe);
+    EXPECT_TRUE(extracted({s32, 0x70, 4, 3}) == -1);
+    EXPECT_TRUE(extracted({u32, 0x70, 4, 3}) == 7);
+    EXPECT_TRUE(extracted({s32, -5, 32, 0}) == 0);
+    EXPECT_TRUE(extracted({s32, -5, 0, 32}) == -5);
+    EXPECT_FALSE(extracted({s32, -5, 1, 32}));
+    EXPECT_TRUE(inserted({u32, 0xffff, 0x1a5, 4, 8}) == 0xfa5f);
+    EXPECT_TRUE(product_24_plus({s32, -0x800000, 2, 1}) == -0xffffff);
+    EXPECT_FALSE(product_24_plus({s32, 0x800000, 2}));
+    EXPECT_TRUE(product_24_plus({u32, 0xffffff, 2}) == 0x1fffffe);
+    EXPECT_FALSE(product_24_plus({u32, 0xffffff, 0xffffff}));
+    EXPECT_TRUE(high_product({u32, 0xffffffff, 0xffffffff}) == 0xfffffffe);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ const Function& named(const std::vector<Function>& all, std::string_view name) {
         all.begin());
 }
 
-Rules opencl(std::string_view name, const Claims& claims = {}, Element element = Element::f32) {
+Rules opencl(std::string_view name, const Claims& claims = {}, DataType element = f32) {
     return opencl_rules(named(opencl_functions(), name), element, claims);
 }
 
@@ -29,8 +29,8 @@ std::vector<Rules> all_rules() {
     std::vector<Rules> all;
     for (const Function& function : opencl_functions()) {
         for (const Claims& claims : {Claims(), flushing, least}) {
-            all.push_back(opencl_rules(function, Element::f32, claims));
-            all.push_back(opencl_rules(function, Element::f16, claims));
+            all.push_back(opencl_rules(function, f32, claims));
+            all.push_back(opencl_rules(function, f16, claims));
         }
     }
     for (const Function& function : glsl_functions()) {
@@ -52,7 +52,7 @@ bool fails(const Rules& rules, double got, double x, double y = 1, double z = 1)
 }
 
 /// The float that is `steps` from the nearest to `value`, away from zero.
-double stepped(double value, int steps, Element element = Element::f32) {
+double stepped(double value, int steps, DataType element = f32) {
     return value_of(bits_of(value, element) + steps, element);
 }
 
@@ -89,8 +89,8 @@ TEST(MathJudge, TheTableFollowsTheProfileAndTheType) {
     EXPECT_FALSE(passes(opencl("exp"), stepped(e, 4), 1));
     EXPECT_TRUE(passes(opencl("exp", least), stepped(e, 4), 1));
     EXPECT_FALSE(passes(opencl("exp", least), stepped(e, 5), 1));
-    EXPECT_TRUE(passes(opencl("exp", {}, Element::f16), stepped(e, -2, Element::f16), 1));
-    EXPECT_FALSE(passes(opencl("exp", {}, Element::f16), stepped(e, 2, Element::f16), 1));
+    EXPECT_TRUE(passes(opencl("exp", {}, f16), stepped(e, -2, f16), 1));
+    EXPECT_FALSE(passes(opencl("exp", {}, f16), stepped(e, 2, f16), 1));
     EXPECT_TRUE(passes(glsl("exp"), stepped(e, 5), 1));
     EXPECT_FALSE(passes(glsl("exp"), stepped(e, 6), 1));
 }
@@ -175,9 +175,9 @@ TEST(MathJudge, WhatIsNotPromisedIsMeasuredAndPasses) {
 
 TEST(MathJudge, HalfTanMayBeTwoAndAHalfUlpOff) {
     // tan(1) is 0.214 ULP below its half.
-    const Rules rules = opencl("tan", {}, Element::f16);
-    EXPECT_TRUE(passes(rules, stepped(std::tan(1.0), 2, Element::f16), 1));
-    EXPECT_TRUE(fails(rules, stepped(std::tan(1.0), -3, Element::f16), 1));
+    const Rules rules = opencl("tan", {}, f16);
+    EXPECT_TRUE(passes(rules, stepped(std::tan(1.0), 2, f16), 1));
+    EXPECT_TRUE(fails(rules, stepped(std::tan(1.0), -3, f16), 1));
 }
 
 TEST(MathKhronos, TheCtsAllowsTheUsualErrorAtSpecialValues) {
@@ -198,7 +198,7 @@ TEST(MathKhronos, TheCtsTellsZerosApartOnlyWhereOpenClListsThem) {
     EXPECT_TRUE(is_caution(opencl("sin"), 0, -0.0));
     EXPECT_TRUE(is_caution(opencl("ceil"), 0, -0.0));
     EXPECT_TRUE(is_caution(opencl("multiply"), 0, -0x1p-100, 0x1p-100));
-    EXPECT_TRUE(fails(opencl("multiply", {}, Element::f16), 0, -0x1p-14, 0x1p-14));
+    EXPECT_TRUE(fails(opencl("multiply", {}, f16), 0, -0x1p-14, 0x1p-14));
     for (const char* name : {"ceil", "trunc", "rint", "round"}) {
         EXPECT_TRUE(fails(opencl(name), 0, -0.25)) << name;
     }
@@ -211,7 +211,7 @@ TEST(MathKhronos, TheCtsLeavesSomeResultsUnjudged) {
     EXPECT_TRUE(is_caution(opencl("mad"), 5, 1, 1, 1));
     EXPECT_TRUE(is_caution(opencl("rounded_sqrt", embedded), 5, 4));
     EXPECT_TRUE(fails(opencl("rounded_sqrt"), stepped(2, 1), 4));
-    const Rules half_fma = opencl("fma", {}, Element::f16);
+    const Rules half_fma = opencl("fma", {}, f16);
     EXPECT_TRUE(is_caution(half_fma, 65504, 300, 300, 1));
     EXPECT_TRUE(fails(half_fma, infinity, 300, 300, -60000));
     EXPECT_TRUE(is_caution(opencl("add", embedded), stepped(1, -1), 1, -0x1p-100));
@@ -228,7 +228,7 @@ TEST(MathKhronos, TheCtsMeasuresAQuotientFromItsFloatToo) {
 }
 
 double with_bits(uint32_t bits) {
-    return value_of(bits, Element::f32);
+    return value_of(bits, f32);
 }
 
 TEST(MathKhronos, DeqpRoundsOutwards) {
@@ -287,7 +287,7 @@ uint32_t some_result(const Rules& rules, const Arguments& at, const Random& rand
     }
     const uint32_t bits = bits_of(rules.format().nearest(rules.function.reference(at)), rules.element) +
                           static_cast<uint32_t>(random.integer(1, -reach, reach));
-    return rules.element == Element::f16 ? bits & 0xffff : bits;
+    return rules.element == f16 ? bits & 0xffff : bits;
 }
 
 TEST(MathJudge, TheStandAloneProgramIsToldTheSame) {
@@ -315,7 +315,7 @@ TEST(MathTally, TheFastLoopFindsWhatTheJudgeFinds) {
     constexpr uint32_t length = 16;
     constexpr uint32_t factor = 12345;
     for (const Rules& rules : all_rules()) {
-        if (rules.function.arity() > 1 || rules.element != Element::f32) {
+        if (rules.function.arity() > 1 || rules.element != f32) {
             continue;
         }
         Tally fast(rules);
@@ -344,8 +344,8 @@ TEST(MathTally, EqualResultsInARowHideNoMiss) {
     constexpr uint32_t factor = 12345;
     uint64_t misses = 0;
     for (const Rules& rules : all_rules()) {
-        for (uint32_t binade = 0;
-             binade < 512 && rules.function.has(monotonic) && rules.element == Element::f32; binade += 3) {
+        for (uint32_t binade = 0; binade < 512 && rules.function.has(monotonic) && rules.element == f32;
+             binade += 3) {
             // The first result stands for all, so some runs drift beyond their limit. One result is far off.
             const uint32_t first = binade << 23;
             const uint32_t bits = some_result(rules, arguments_of(rules, {first}), Random(first), 3);
@@ -374,7 +374,7 @@ TEST(MathTally, TheCurvePutsAnErrorWhereItIs) {
     const Rules rules = opencl("tanh");
     Tally tally(rules);
     for (const double x : {3.0, -0x1p-40, -1000.0, not_a_number, 2.5}) {
-        tally.add({bits_of(x, Element::f32)}, bits_of(std::tanh(x), Element::f32) + (x == 3 ? 4 : 0), 0);
+        tally.add({bits_of(x, f32)}, bits_of(std::tanh(x), f32) + (x == 3 ? 4 : 0), 0);
     }
     const ErrorCurve curve = tally.curve();
     ASSERT_EQ(curve.bins.size(), 3U);
@@ -406,7 +406,7 @@ TEST(MathKernels, NoScriptIsLongEnoughForAWatchdog) {
 }
 
 TEST(MathInputs, HoldEveryHalf) {
-    const Rules rules = opencl("exp", {}, Element::f16);
+    const Rules rules = opencl("exp", {}, f16);
     const Inputs inputs(rules, Random(1));
     std::vector<bool> seen(1 << 16);
     for (uint64_t position = 0; position < quick_halves; ++position) {

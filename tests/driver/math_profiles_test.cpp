@@ -25,9 +25,9 @@ int stricter_results(const char* profile_text, const Rules& rules, Math function
                                                            : y * (1 + random.uniform(1, 0, 0x1p-21)));
         const Arguments at{x, function == Math::div ? y : 1, 1};
         const Bounded allowed = function == Math::div ? ar.div(x, y) : ar.apply(function, x);
-        const uint32_t nearest = bits_of(f32_format.nearest(allowed.value), Element::f32);
+        const uint32_t nearest = bits_of(f32_format.nearest(allowed.value), f32);
         for (int step = -20; step <= 20; ++step) {
-            const double got = value_of(nearest + step, Element::f32);
+            const double got = value_of(nearest + step, f32);
             const Verdict verdict = judge(rules, at, got);
             const bool is_legal = verdict.breach == Breach::none || verdict.is_tolerated;
             stricter += is_legal && (got < allowed.low || got > allowed.high) ? 1 : 0;
@@ -41,8 +41,7 @@ int stricter_in_glsl(const char* profile, std::string_view name, Math function) 
 }
 
 int stricter_in_opencl(const char* profile, std::string_view name, Math function) {
-    return stricter_results(profile, opencl_rules(named(opencl_functions(), name), Element::f32, {}),
-                            function);
+    return stricter_results(profile, opencl_rules(named(opencl_functions(), name), f32, {}), function);
 }
 
 TEST(MathProfiles, GlesAllowsWhatDeqpAccepts) {

@@ -10,7 +10,7 @@
 namespace assay::test {
 namespace {
 
-using driver::Element;
+using driver::value_of;
 using driver::Wanted;
 using testing::HasSubstr;
 
@@ -79,17 +79,17 @@ TEST(Wanted, HoldsExactlyTheFloatsOfAnInterval) {
         const auto [low, high] =
             std::minmax({any_half(), any_half()}, [&](auto a, auto b) { return order(a) < order(b); });
         const uint16_t tried = any_half();
-        if (std::isnan(value_of(low, Element::f16)) || std::isnan(value_of(high, Element::f16))) {
+        if (std::isnan(value_of(low, f16)) || std::isnan(value_of(high, f16))) {
             continue;
         }
         Script script;
-        Wanted wanted(script.input(std::vector{tried}), Element::f16);
-        wanted.allow_floats(0, value_of(low, Element::f16), value_of(high, Element::f16));
+        Wanted wanted(script.input(std::vector{tried}), f16);
+        wanted.allow_floats(0, value_of(low, f16), value_of(high, f16));
         const bool is_inside = order(low) <= order(tried) && order(tried) <= order(high);
         EXPECT_EQ(wanted.misses({script.buffers[0].contents}).empty(), is_inside);
         wanted.allow_nan(0);
         EXPECT_EQ(wanted.misses({script.buffers[0].contents}).empty(),
-                  is_inside || std::isnan(value_of(tried, Element::f16)));
+                  is_inside || std::isnan(value_of(tried, f16)));
     }
 }
 

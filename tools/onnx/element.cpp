@@ -6,30 +6,43 @@
 namespace assay::formats::onnx {
 namespace {
 
-using Pair = std::pair<Element, DataType>;
-constexpr std::array pairs{Pair{Element::float32, f32}, Pair{Element::float16, f16},
-                           Pair{Element::uint8, u8},    Pair{Element::boolean, u8},
-                           Pair{Element::int8, s8},     Pair{Element::int16, s16},
-                           Pair{Element::int64, s32},   Pair{Element::int32, s32}};
+using enum DataType;
+
+/// By ONNX's numbers. Those without a row are no tensor, string, complex64 and complex128.
+constexpr std::array<std::optional<DataType>, 17> rows{
+    {{}, f32, u8, s8, u16, s16, s32, s64, {}, boolean, f16, f64, u32, u64, {}, {}, bf16}};
+
+std::optional<DataType> row_of(Element element) {
+    const auto number = static_cast<uint64_t>(element);
+    return number < rows.size() ? rows[number] : std::nullopt;
+}
 
 }  // namespace
 
 std::optional<DataType> type_of(Element element) {
-    const auto* const found = std::ranges::find(pairs, element, &Pair::first);
-    return found != pairs.end() ? std::optional(found->second) : std::nullopt;
+    const std::optional<DataType> row = row_of(element);
+    if (row == s64 || row == boolean) {
+        return row == s64 ? s32 : u8;
+    }
+    return row && info(*row).reach != TypeInfo::files ? row : std::nullopt;
 }
 
 Element element_of(DataType type) {
-    const auto* const found = std::ranges::find(pairs, type, &Pair::second);
-    return found != pairs.end() ? found->first : Element::undefined;
+    const auto* const found = std::ranges::find(rows, type == s32 ? s64 : type);
+    return found != rows.end() ? static_cast<Element>(found - rows.begin()) : Element::undefined;
 }
 
 std::string name_of(Element element) {
-    constexpr std::array names{"no plain tensor", "float32", "uint8",     "int8",       "uint16",  "int16",
-                               "int32",           "int64",   "string",    "bool",       "float16", "float64",
-                               "uint32",          "uint64",  "complex64", "complex128", "bfloat16"};
-    const auto number = static_cast<uint64_t>(element);
-    return number < names.size() ? names[number] : "of type " + std::to_string(number);
+    if (const std::optional<DataType> row = row_of(element)) {
+        return std::string(info(*row).numpy_name);
+    }
+    switch (const auto number = static_cast<uint64_t>(element)) {
+        case 0: return "no plain tensor";
+        case 8: return "string";
+        case 14: return "complex64";
+        case 15: return "complex128";
+        default: return "of type " + std::to_string(number);
+    }
 }
 
 }  // namespace assay::formats::onnx

@@ -5,20 +5,10 @@
 
 namespace assay::formats::onnx {
 
-/// With ONNX's numbers. A file may hold others.
-enum class Element : int64_t {
-    undefined = 0,
-    float32 = 1,
-    uint8 = 2,
-    int8 = 3,
-    int16 = 5,
-    int32 = 6,
-    int64 = 7,
-    boolean = 9,
-    float16 = 10,
-};
+/// ONNX's number for a type. Only those that code singles out have names, and a file may hold any.
+enum class Element : int64_t { undefined = 0, float32 = 1, int32 = 6, int64 = 7, boolean = 9 };
 
-/// S32 stands for int64 too, and U8 for bool.
+/// The type that operators take for it. S32 stands for int64 too, and U8 for bool.
 std::optional<DataType> type_of(Element element);
 /// int64 for S32, since most such tensors are shapes and indices. Undefined for a quantized type.
 Element element_of(DataType type);

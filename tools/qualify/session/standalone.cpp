@@ -111,7 +111,7 @@ std::string checks_text(const std::vector<Wanted>& all) {
         }
         text += array_of(fmt::format("struct allowed allowed{}", entries.size()), ranges);
         entries.push_back(fmt::format("{{{}, {}, {}, allowed{}, {}}}", wanted.buffer(),
-                                      size_of(wanted.element()), wanted.element() == Element::f32 ? 1 : 0,
+                                      size_of(wanted.element()), is_wide_float(wanted.element()) ? 1 : 0,
                                       entries.size(), ranges.size()));
     }
     entries.emplace_back("{0, 0, 0, NULL, 0}");

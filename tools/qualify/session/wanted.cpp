@@ -5,45 +5,23 @@
 #include <stdexcept>
 
 #include "assay/framework/core/text.hpp"
-#include "assay/framework/numeric/formats.hpp"
 
 namespace assay::driver {
 namespace {
 
-uint32_t sign_bit(Element element) {
+uint32_t sign_bit(DataType element) {
     return uint32_t{1} << (8 * size_of(element) - 1);
 }
 
-uint32_t all_bits(Element element) {
+uint32_t all_bits(DataType element) {
     return sign_bit(element) * 2 - 1;
 }
 
 }  // namespace
 
-size_t size_of(Element element) {
-    constexpr std::array<size_t, 8> sizes{1, 1, 2, 2, 4, 4, 2, 4};
-    return sizes[static_cast<size_t>(element)];
-}
-
-uint32_t bits_of(double value, Element element) {
-    return element == Element::f16 ? static_cast<uint32_t>(codec::Half::encode(value))
-                                   : std::bit_cast<uint32_t>(static_cast<float>(value));
-}
-
-double value_of(uint32_t bits, Element element) {
-    switch (element) {
-        case Element::f32: return std::bit_cast<float>(bits);
-        case Element::f16: return codec::Half::decode(static_cast<uint16_t>(bits));
-        case Element::s8: return static_cast<int8_t>(bits);
-        case Element::s16: return static_cast<int16_t>(bits);
-        case Element::s32: return static_cast<int32_t>(bits);
-        default: return bits;
-    }
-}
-
-std::string element_text(uint32_t bits, Element element) {
+std::string element_text(uint32_t bits, DataType element) {
     return fmt::format("0x{:0{}x} ({:.{}g})", bits, 2 * size_of(element), value_of(bits, element),
-                       element == Element::f32 ? 9 : 10);
+                       is_wide_float(element) ? 9 : 10);
 }
 
 void Wanted::allow_bits(size_t index, uint32_t low, uint32_t high) {

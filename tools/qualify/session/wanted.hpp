@@ -6,17 +6,28 @@
 #include <type_traits>
 
 #include "assay/framework/device/script.hpp"
+#include "assay/framework/numeric/formats.hpp"
 
 namespace assay::driver {
 
-enum class Element { u8, s8, u16, s16, u32, s32, f16, f32 };
+using DataType::u16, DataType::u32;
 
-size_t size_of(Element element);
-/// The bits of a float that the type holds exactly.
-uint32_t bits_of(double value, Element element);
-double value_of(uint32_t bits, Element element);
+// An element here is an integer or a float of at most 32 bits.
+
+inline size_t size_of(DataType element) {
+    return info(element).bits / 8;
+}
+inline bool is_wide_float(DataType element) {
+    return is_float(element) && !is_narrow(element);
+}
+inline uint32_t bits_of(double value, DataType element) {
+    return static_cast<uint32_t>(info(element).encode(value));
+}
+inline double value_of(uint32_t bits, DataType element) {
+    return info(element).decode(bits);
+}
 /// "0x3f800000 (1)".
-std::string element_text(uint32_t bits, Element element);
+std::string element_text(uint32_t bits, DataType element);
 
 /// For each element that is checked, the bit patterns that it may have. Elements are added in rising order,
 /// and several calls for one element allow more.
@@ -33,14 +44,14 @@ public:
         uint32_t bits;
     };
 
-    Wanted(const Script::Argument& buffer, Element element) : buffer_(buffer.value), element_(element) {}
+    Wanted(const Script::Argument& buffer, DataType element) : buffer_(buffer.value), element_(element) {}
 
     /// These very values, from the buffer's start.
     template <class Integer>
     static Wanted exactly(const Script::Argument& buffer, const std::vector<Integer>& values) {
         static_assert(std::is_integral_v<Integer> && sizeof(Integer) <= sizeof(uint32_t));
-        Wanted wanted(buffer,
-                      static_cast<Element>(sizeof(Integer) / 2 * 2 + (std::is_signed_v<Integer> ? 1 : 0)));
+        constexpr std::array<std::array<DataType, 2>, 3> types{{{u8, s8}, {u16, s16}, {u32, s32}}};
+        Wanted wanted(buffer, types[sizeof(Integer) / 2][std::is_signed_v<Integer> ? 1 : 0]);
         for (size_t index = 0; index < values.size(); ++index) {
             wanted.allow_bits(index, static_cast<std::make_unsigned_t<Integer>>(values[index]));
         }
@@ -55,7 +66,7 @@ public:
     void allow_nan(size_t index);
 
     size_t buffer() const { return buffer_; }
-    Element element() const { return element_; }
+    DataType element() const { return element_; }
     const std::vector<Range>& ranges() const { return ranges_; }
 
     /// `results` are those of the script.
@@ -65,7 +76,7 @@ public:
 
 private:
     size_t buffer_;
-    Element element_;
+    DataType element_;
     std::vector<Range> ranges_;
 };
 

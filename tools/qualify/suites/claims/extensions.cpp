@@ -53,7 +53,7 @@ template <class Bits>
 void check_use(Session& session, const std::string& extension, const Use& use, const std::string& demand) {
     need(session, extension);
     const bool is_half = sizeof(Bits) == 2;
-    const Element element = is_half ? Element::f16 : Element::f32;
+    const DataType element = is_half ? f16 : f32;
     const char* type = is_half ? "half" : "float";
     const size_t count = volume(usual_group);
     Probe probe{.rule = extension + ", which the device lists: " + demand};

@@ -22,17 +22,17 @@ Wide bits_needed(Wide value) {
     return std::bit_width(static_cast<uint64_t>(value));
 }
 
-Result if_it_fits(Wide value, Element type) {
+Result if_it_fits(Wide value, DataType type) {
     return value == saturated(value, type) ? Result(value) : std::nullopt;
 }
 
-bool is_field(Wide offset, Wide bits, Element type) {
+bool is_field(Wide offset, Wide bits, DataType type) {
     return offset >= 0 && bits >= 0 && offset + bits <= bit_count(type);
 }
 
 }  // namespace
 
-Definition exactly(Arithmetic arithmetic, Element operand, Element result) {
+Definition exactly(Arithmetic arithmetic, DataType operand, DataType result) {
     return [=](const Values& values) -> Allowed {
         const auto at = [&](size_t index) { return static_cast<int64_t>(values[index]); };
         const Result value = arithmetic({operand, at(0), at(1), at(2), at(3)});
@@ -43,7 +43,7 @@ Definition exactly(Arithmetic arithmetic, Element operand, Element result) {
     };
 }
 
-Wide saturated(Wide value, Element type) {
+Wide saturated(Wide value, DataType type) {
     return std::clamp<Wide>(value, least(type), greatest(type));
 }
 

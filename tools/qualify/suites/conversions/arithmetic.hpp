@@ -11,7 +11,7 @@ __extension__ using Wide = __int128;
 
 /// The operands of a function, and the type of the first.
 struct Integers {
-    Element type;
+    DataType type;
     Wide a = 0;
     Wide b = 0;
     Wide c = 0;
@@ -23,9 +23,9 @@ using Result = std::optional<Wide>;
 using Arithmetic = Result (*)(const Integers&);
 
 /// Allows the one value of `result` that has the low bits of what `arithmetic` gives.
-Definition exactly(Arithmetic arithmetic, Element operand, Element result);
+Definition exactly(Arithmetic arithmetic, DataType operand, DataType result);
 
-Wide saturated(Wide value, Element type);
+Wide saturated(Wide value, DataType type);
 
 Result low_product(const Integers& x);
 Result high_product(const Integers& x);

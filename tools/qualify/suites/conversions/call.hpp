@@ -9,29 +9,25 @@
 
 namespace assay::driver::conversions {
 
-inline constexpr std::array integer_types{Element::s32, Element::u32, Element::s16,
-                                          Element::u16, Element::s8,  Element::u8};
+inline constexpr std::array integer_types{s32, u32, s16, u16, s8, u8};
 
-constexpr bool is_float(Element type) {
-    return type == Element::f16 || type == Element::f32;
-}
-constexpr bool is_signed_integer(Element type) {
-    return type == Element::s8 || type == Element::s16 || type == Element::s32;
+inline bool is_signed_integer(DataType type) {
+    return !is_float(type) && info(type).lowest < 0;
 }
 
 // Of integer types.
 
-inline int bit_count(Element type) {
-    return 8 * static_cast<int>(size_of(type));
+inline int bit_count(DataType type) {
+    return info(type).bits;
 }
-inline int64_t least(Element type) {
-    return is_signed_integer(type) ? -(int64_t{1} << (bit_count(type) - 1)) : 0;
+inline int64_t least(DataType type) {
+    return static_cast<int64_t>(info(type).lowest);
 }
-inline int64_t greatest(Element type) {
-    return least(type) + (int64_t{1} << bit_count(type)) - 1;
+inline int64_t greatest(DataType type) {
+    return static_cast<int64_t>(info(type).highest);
 }
 /// The value of the type that has the same low bits.
-inline int64_t wrapped(int64_t value, Element type) {
+inline int64_t wrapped(int64_t value, DataType type) {
     const uint64_t above_least = static_cast<uint64_t>(value) - static_cast<uint64_t>(least(type));
     return least(type) + static_cast<int64_t>(above_least % (uint64_t{1} << bit_count(type)));
 }
@@ -49,7 +45,7 @@ enum class Spread {
 };
 
 struct Operand {
-    Element type;
+    DataType type;
     Spread spread = Spread::usual;
     /// A scalar beside vectors.
     bool is_shared = false;
@@ -100,7 +96,7 @@ struct Call {
     /// stand for the one uint that they fill.
     size_t width;
     std::vector<Operand> operands;
-    Element result;
+    DataType result;
     Definition allowed;
     /// GLSL: a statement before the expression, which may set `x` and `y` of the result's type.
     std::string before = {};

@@ -10,20 +10,20 @@
 namespace assay::driver::conversions {
 namespace {
 
-constexpr std::array whole_types{Element::s32, Element::u32};
+constexpr std::array whole_types{s32, u32};
 
-std::string constructed(Element type, size_t width, const std::string& from = "a") {
+std::string constructed(DataType type, size_t width, const std::string& from = "a") {
     return fmt::format("{}({})", type_name(Language::glsl, type, width), from);
 }
 
 std::vector<Call> constructors(Session& /*session*/, size_t width) {
     std::vector<Call> calls;
-    const auto add_call = [&](Element from, Element to, const Definition& allowed) {
+    const auto add_call = [&](DataType from, DataType to, const Definition& allowed) {
         calls.push_back({constructed(to, width), width, {{from}}, to, allowed});
     };
-    for (const Element type : whole_types) {
-        add_call(Element::f32, type, float_to_integer(type, Rounding::toward_zero, false));
-        add_call(type, Element::f32, [](const Values& values) { return as_highp(values[0]); });
+    for (const DataType type : whole_types) {
+        add_call(f32, type, float_to_integer(type, Rounding::toward_zero, false));
+        add_call(type, f32, [](const Values& values) { return as_highp(values[0]); });
         const std::string truth = width == 1 ? "bool(a)" : fmt::format("bvec{}(a)", width);
         calls.push_back(
             {constructed(type, width, truth), width, {{type}}, type, [](const Values& values) -> Allowed {
@@ -51,42 +51,38 @@ std::vector<Call> roundings(Session& session, size_t width) {
         }
         return all;
     };
-    return {{function + "(a)", width, {{Element::f32}}, Element::f32, flushing_inputs(allowed, f32_format)}};
+    return {{function + "(a)", width, {{f32}}, f32, flushing_inputs(allowed, f32_format)}};
 }
 
 std::vector<Call> reinterpretations(Session& /*session*/, size_t width) {
     std::vector<Call> calls;
-    for (const Element type : whole_types) {
+    for (const DataType type : whole_types) {
         const auto to_bits = [type](const Values& values) {
             Allowed patterns;
             for (const Span& span : as_highp(values[0])) {
                 for (const double end : {span.low, span.high}) {
-                    patterns.emplace_back(value_of(bits_of(end, Element::f32), type));
+                    patterns.emplace_back(value_of(bits_of(end, f32), type));
                 }
             }
             return patterns;
         };
         const auto from_bits = [type](const Values& values) {
-            const double x = value_of(pattern_of(values[0], type), Element::f32);
+            const double x = value_of(pattern_of(values[0], type), f32);
             return std::isfinite(x) ? as_highp(x) : Allowed();
         };
-        const bool is_int = type == Element::s32;
+        const bool is_int = type == s32;
+        calls.push_back({is_int ? "floatBitsToInt(a)" : "floatBitsToUint(a)", width, {{f32}}, type, to_bits});
         calls.push_back(
-            {is_int ? "floatBitsToInt(a)" : "floatBitsToUint(a)", width, {{Element::f32}}, type, to_bits});
-        calls.push_back(
-            {is_int ? "intBitsToFloat(a)" : "uintBitsToFloat(a)", width, {{type}}, Element::f32, from_bits});
+            {is_int ? "intBitsToFloat(a)" : "uintBitsToFloat(a)", width, {{type}}, f32, from_bits});
     }
     return calls;
 }
 
 /// The 4x8 forms may work in mediump.
 Call pack_of(const std::string& format, bool unpacks) {
-    const std::map<std::string, Element> types{{"Half2x16", Element::f16},
-                                               {"Unorm2x16", Element::u16},
-                                               {"Snorm2x16", Element::s16},
-                                               {"Unorm4x8", Element::u8},
-                                               {"Snorm4x8", Element::s8}};
-    const Element type = types.at(format);
+    const std::map<std::string, DataType> types{
+        {"Half2x16", f16}, {"Unorm2x16", u16}, {"Snorm2x16", s16}, {"Unorm4x8", u8}, {"Snorm4x8", s8}};
+    const DataType type = types.at(format);
     const size_t width = 4 / size_of(type);
     const Definition allowed = [=](const Values& values) {
         const auto norm = unpacks ? unpacked_norm : packed_norm;
@@ -94,11 +90,11 @@ Call pack_of(const std::string& format, bool unpacks) {
                               : norm(values[0], type, width == 4 ? f16_format : f32_format);
     };
     if (unpacks) {
-        return {"unpack" + format + "(a)", width, {{type}}, Element::f32, allowed};
+        return {"unpack" + format + "(a)", width, {{type}}, f32, allowed};
     }
     Call call{"pack" + format + "(a)",
               width,
-              {{Element::f32, is_float(type) ? Spread::halves : Spread::unit}},
+              {{f32, is_float(type) ? Spread::halves : Spread::unit}},
               type,
               allowed};
     if (!is_float(type)) {

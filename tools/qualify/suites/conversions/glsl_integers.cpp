@@ -7,8 +7,8 @@
 namespace assay::driver::conversions {
 namespace {
 
-constexpr Operand count{Element::s32, Spread::count};
-constexpr Operand shared_count{Element::s32, Spread::count, true};
+constexpr Operand count{s32, Spread::count};
+constexpr Operand shared_count{s32, Spread::count, true};
 
 template <Arithmetic shift>
 Result within_32(const Integers& x) {
@@ -20,7 +20,7 @@ Result remainder_of_naturals(const Integers& x) {
 }
 
 /// No way of rounding is given for a negative operand.
-Definition division(Element type) {
+Definition division(DataType type) {
     return [toward_zero = exactly(quotient, type, type)](const Values& values) {
         Allowed all = toward_zero(values);
         const double exact = all.empty() ? 0 : values[0] / values[1];
@@ -33,7 +33,7 @@ Definition division(Element type) {
 
 /// Gathers the calls of a function for one type and width.
 struct Forms {
-    Element type;
+    DataType type;
     size_t width;
     std::vector<Call>& calls;
 
@@ -63,28 +63,28 @@ struct Function {
     const char* rule;
     void (*add_forms)(const Forms&);
     /// Where it takes one type only.
-    std::optional<Element> only = {};
+    std::optional<DataType> only = {};
 };
 
 const std::vector<Function> functions{
     {"umulExtended", "8.8: umulExtended gives both halves of the 64-bit product",
-     [](const Forms& f) { f.add_pair("umulExtended(a, b, x, y)", high_product, low_product); }, Element::u32},
+     [](const Forms& f) { f.add_pair("umulExtended(a, b, x, y)", high_product, low_product); }, u32},
     {"imulExtended", "8.8: imulExtended gives both halves of the 64-bit product",
-     [](const Forms& f) { f.add_pair("imulExtended(a, b, x, y)", high_product, low_product); }, Element::s32},
+     [](const Forms& f) { f.add_pair("imulExtended(a, b, x, y)", high_product, low_product); }, s32},
     {"uaddCarry", "8.8: uaddCarry gives the sum modulo 2^32, and 1 if it wrapped",
      [](const Forms& f) {
          f.add_pair(
              "x = uaddCarry(a, b, y)", [](const Integers& x) -> Result { return x.a + x.b; },
              [](const Integers& x) -> Result { return (x.a + x.b) >> 32; });
      },
-     Element::u32},
+     u32},
     {"usubBorrow", "8.8: usubBorrow gives the difference modulo 2^32, and 1 if it wrapped",
      [](const Forms& f) {
          f.add_pair(
              "x = usubBorrow(a, b, y)", [](const Integers& x) -> Result { return x.a - x.b; },
              [](const Integers& x) -> Result { return x.a < x.b ? 1 : 0; });
      },
-     Element::u32},
+     u32},
     {"bitfieldExtract",
      "8.8: bitfieldExtract gives 0 to 32 bits that lie within the word, signed if the type is",
      [](const Forms& f) {
@@ -97,15 +97,14 @@ const std::vector<Function> functions{
      }},
     {"findMSB", "8.8: findMSB gives the highest bit that differs from the sign, or -1",
      [](const Forms& f) {
-         f.calls.push_back(
-             {"findMSB(a)", f.width, {f.own()}, Element::s32, exactly(highest_bit, f.type, Element::s32)});
+         f.calls.push_back({"findMSB(a)", f.width, {f.own()}, s32, exactly(highest_bit, f.type, s32)});
      }},
     {"abs", "8.3: abs(a) is a or -a, whichever is not negative",
      [](const Forms& f) {
          f.add("abs(a)", {f.own()},
                [](const Integers& x) { return x.a > least(x.type) ? distance(x) : Result(); });
      },
-     Element::s32},
+     s32},
     {"min", "8.3: min gives the lesser",
      [](const Forms& f) {
          f.add_both("min(a, b)", {f.own(), f.own()}, minimum);
@@ -138,7 +137,7 @@ const std::vector<Function> functions{
 
 std::vector<Call> calls_of(const Function& function, size_t width) {
     std::vector<Call> calls;
-    for (const Element type : {Element::s32, Element::u32}) {
+    for (const DataType type : {s32, u32}) {
         if (function.only.value_or(type) == type) {
             function.add_forms({type, width, calls});
         }

@@ -54,7 +54,7 @@ List special_floats(Spread spread, bool is_dense) {
 }
 
 /// Around each power of two: its neighbours, and the ties of half and float above and below it.
-List special_integers(Element type) {
+List special_integers(DataType type) {
     List list;
     for (int exponent = 0; exponent <= bit_count(type); ++exponent) {
         for (const int below : {exponent, 11, 12, 24, 25}) {
@@ -90,7 +90,7 @@ List corners(const Operand& operand) {
     return list;
 }
 
-List every_value(Element type) {
+List every_value(DataType type) {
     List list;
     for (uint32_t bits = 0; bits < uint32_t{1} << bit_count(type); ++bits) {
         const double x = value_of(bits, type);
@@ -143,7 +143,7 @@ std::vector<Values> make_inputs(const std::vector<Operand>& operands, const Rand
     for (const Operand& operand : operands) {
         bytes += size_of(operand.type);
     }
-    const bool takes_all = bytes == 1 || (bytes == 2 && (is_dense || operands[0].type == Element::f16));
+    const bool takes_all = bytes == 1 || (bytes == 2 && (is_dense || is_narrow(operands[0].type)));
     std::vector<List> lists;
     for (const Operand& operand : operands) {
         lists.push_back(takes_all                ? every_value(operand.type)

@@ -21,8 +21,8 @@ bool is_embedded(const Session& session) {
 }
 
 /// A driver that does not answer claims nothing.
-bool claims(const Session& session, Element type, uint64_t bit) {
-    const char* name = type == Element::f16 ? "CL_DEVICE_HALF_FP_CONFIG" : "CL_DEVICE_SINGLE_FP_CONFIG";
+bool claims(const Session& session, DataType type, uint64_t bit) {
+    const char* name = is_narrow(type) ? "CL_DEVICE_HALF_FP_CONFIG" : "CL_DEVICE_SINGLE_FP_CONFIG";
     return !session.property(name).empty() && (session.number(name) & bit) != 0;
 }
 
@@ -43,17 +43,17 @@ struct Modifier {
 
 /// The default is that of the device's arithmetic in `type`. Where that is toward zero, the specifications
 /// disagree on whether conversions follow it.
-std::vector<Rounding> roundings_to_float(const Session& session, Element type) {
+std::vector<Rounding> roundings_to_float(const Session& session, DataType type) {
     if (const std::optional<Rounding> named = Modifier(session).rounding) {
         return {*named};
     }
-    if (claims(session, type, rounds_to_nearest) || (type == Element::f32 && !is_embedded(session))) {
+    if (claims(session, type, rounds_to_nearest) || (is_wide_float(type) && !is_embedded(session))) {
         return {Rounding::nearest_even};
     }
     return {Rounding::nearest_even, Rounding::toward_zero};
 }
 
-Definition reading(const Session& session, Element from, const Definition& exact) {
+Definition reading(const Session& session, DataType from, const Definition& exact) {
     const bool may_flush = is_float(from) && !claims(session, from, has_subnormals);
     return may_flush ? flushing_inputs(exact, format_of(from)) : exact;
 }
@@ -64,7 +64,7 @@ Definition within_halves(const Definition& exact) {
     };
 }
 
-Definition conversion(const Session& session, Element from, Element to, bool saturates) {
+Definition conversion(const Session& session, DataType from, DataType to, bool saturates) {
     if (!is_float(from) && !is_float(to)) {
         return integer_to_integer(to, saturates);
     }
@@ -73,18 +73,18 @@ Definition conversion(const Session& session, Element from, Element to, bool sat
         is_float(to)
             ? to_float(to, roundings_to_float(session, to), !claims(session, to, has_subnormals))
             : float_to_integer(to, Modifier(session).rounding.value_or(Rounding::toward_zero), saturates));
-    if (from != Element::f16 && to != Element::f16) {
+    if (!is_narrow(from) && !is_narrow(to)) {
         return allowed;
     }
     if (!session.has_extension("cl_khr_fp16")) {
         session.skip("the device does not list cl_khr_fp16");
     }
-    return claims(session, Element::f16, has_infinity_and_nan) ? allowed : within_halves(allowed);
+    return claims(session, f16, has_infinity_and_nan) ? allowed : within_halves(allowed);
 }
 
 /// The Khronos suite takes a device that flushes one of the two types to flush both.
-Leniency flushing_both(const Session& session, Element from, Element to) {
-    if (!is_float(from) || !is_float(to) || claims(session, Element::f32, has_subnormals)) {
+Leniency flushing_both(const Session& session, DataType from, DataType to) {
+    if (!is_float(from) || !is_float(to) || claims(session, f32, has_subnormals)) {
         return {};
     }
     const Definition exact = to_float(to, roundings_to_float(session, to), false);
@@ -95,12 +95,12 @@ Leniency flushing_both(const Session& session, Element from, Element to) {
             "the OpenCL CTS accepts zero for a subnormal half from a device without subnormal floats"};
 }
 
-Call convert(const Session& session, Element from, Element to, size_t width, bool saturates,
+Call convert(const Session& session, DataType from, DataType to, size_t width, bool saturates,
              const std::string& suffix) {
     return {fmt::format("convert_{}{}{}(a)", type_name(Language::opencl_c, to, width),
                         saturates ? "_sat" : "", suffix),
             width,
-            {{from, from == Element::f32 && to == Element::f16 ? Spread::halves : Spread::usual}},
+            {{from, is_wide_float(from) && is_narrow(to) ? Spread::halves : Spread::usual}},
             to,
             conversion(session, from, to, saturates),
             "",
@@ -109,13 +109,13 @@ Call convert(const Session& session, Element from, Element to, size_t width, boo
 }
 
 std::vector<Call> saturated_nans(Session& session, size_t width) {
-    const Element from = session.row()["from"].text() == "half" ? Element::f16 : Element::f32;
-    if (from == Element::f16 && !claims(session, from, has_infinity_and_nan)) {
+    const DataType from = session.row()["from"].text() == "half" ? f16 : f32;
+    if (is_narrow(from) && !claims(session, from, has_infinity_and_nan)) {
         session.skip(session.has_extension("cl_khr_fp16") ? "the device claims no NaN for half"
                                                           : "the device does not list cl_khr_fp16");
     }
     std::vector<Call> calls;
-    for (const Element to : integer_types) {
+    for (const DataType to : integer_types) {
         for (const char* suffix : {"", "_rte", "_rtz", "_rtp", "_rtn"}) {
             calls.push_back(
                 {fmt::format("convert_{}_sat{}(a)", type_name(Language::opencl_c, to, width), suffix),
@@ -134,12 +134,12 @@ std::vector<Call> saturated_nans(Session& session, size_t width) {
 }
 
 /// Each of `sources` to each of `targets`, one side being floats. A cast rounds as the default does.
-Calls rounded(const std::vector<Element>& sources, const std::vector<Element>& targets) {
+Calls rounded(const std::vector<DataType>& sources, const std::vector<DataType>& targets) {
     return [=](Session& session, size_t width) {
         const std::string suffix = Modifier(session).suffix;
         std::vector<Call> calls;
-        for (const Element from : sources) {
-            for (const Element to : targets) {
+        for (const DataType from : sources) {
+            for (const DataType to : targets) {
                 calls.push_back(convert(session, from, to, width, false, suffix));
                 if (suffix.empty() && width == 1) {
                     calls.push_back(calls.back());
@@ -158,14 +158,14 @@ Calls rounded(const std::vector<Element>& sources, const std::vector<Element>& t
 std::vector<Call> among_integers(Session& session, size_t width) {
     const bool saturates = session.row()["saturate"].flag();
     std::vector<Call> calls;
-    for (const Element from : integer_types) {
-        for (const Element to : integer_types) {
+    for (const DataType from : integer_types) {
+        for (const DataType to : integer_types) {
             calls.push_back(convert(session, from, to, width, saturates, ""));
         }
     }
     for (const std::string& modifier : modifiers) {
-        for (const Element to : {Element::s8, Element::u8}) {
-            calls.push_back(convert(session, Element::s32, to, width, saturates, "_" + modifier));
+        for (const DataType to : {s8, u8}) {
+            calls.push_back(convert(session, s32, to, width, saturates, "_" + modifier));
         }
     }
     return calls;
@@ -175,10 +175,10 @@ std::vector<Call> among_integers(Session& session, size_t width) {
 
 std::vector<Call> half_loads(Session& session, size_t width) {
     const std::string& function = session.row()["function"].text();
-    const Definition exact = to_float(Element::f32, {Rounding::nearest_even}, false);
+    const Definition exact = to_float(f32, {Rounding::nearest_even}, false);
     const Definition allowed = is_embedded(session) ? flushing_inputs(exact, f16_format) : exact;
     const auto load = [&](const std::string& code, size_t elements) -> std::vector<Call> {
-        return {{code, elements, {{Element::f16}}, Element::f32, allowed, "", Access::loads}};
+        return {{code, elements, {{f16}}, f32, allowed, "", Access::loads}};
     };
     if (function == "vloada_half" && width == 1) {
         return {};
@@ -192,13 +192,11 @@ std::vector<Call> half_loads(Session& session, size_t width) {
 std::vector<Call> half_stores(Session& session, size_t width) {
     const std::string suffix = Modifier(session).suffix;
     const Definition allowed =
-        reading(session, Element::f32,
-                to_float(Element::f16, roundings_to_float(session, Element::f32), is_embedded(session)));
+        reading(session, f32, to_float(f16, roundings_to_float(session, f32), is_embedded(session)));
     const Leniency leniency{flushing_inputs(allowed, f32_format),
                             "the OpenCL CTS lets every device store a subnormal float as zero"};
     const auto store = [&](const std::string& code, size_t elements) {
-        return Call{code,           elements, {{Element::f32, Spread::halves}}, Element::f16, allowed, "",
-                    Access::stores, leniency};
+        return Call{code, elements, {{f32, Spread::halves}}, f16, allowed, "", Access::stores, leniency};
     };
     const std::string rest = width_suffix(width) + suffix + "(a, i, r)";
     std::vector calls{store("vstore_half" + rest, width)};
@@ -217,7 +215,7 @@ void define(Suite& suite) {
         add_sweeps(suite, std::string("Conversion/") + name, Language::opencl_c, rows, rule, calls);
     };
     const Dataset roundings = concat(make("rounding", {"default"}), make("rounding", modifiers));
-    const std::vector<Element> integers(integer_types.begin(), integer_types.end());
+    const std::vector<DataType> integers(integer_types.begin(), integer_types.end());
     const std::string core = "OpenCL C 3.0, \"Explicit Conversions\": ";
     const std::string fp16 =
         "OpenCL C 3.0, \"Explicit Conversions\" and, for cl_khr_fp16, \"Rounding Modes\": ";
@@ -228,21 +226,20 @@ void define(Suite& suite) {
     const std::string halves =
         "OpenCL C 3.0, \"The half Data Type\" and \"Vector Data Load and Store Functions\": ";
 
-    add_test("FloatToInteger", roundings, core + to_integer, rounded({Element::f32}, integers));
+    add_test("FloatToInteger", roundings, core + to_integer, rounded({f32}, integers));
     add_test("NanToInteger", make("from", {"float", "half"}),
              "OpenCL C 3.0, \"Out-of-Range Behavior and Saturated Conversions\": with _sat, NaN becomes 0",
              saturated_nans);
-    add_test("IntegerToFloat", roundings, core + to_real, rounded(integers, {Element::f32}));
+    add_test("IntegerToFloat", roundings, core + to_real, rounded(integers, {f32}));
     add_test(
         "IntegerToInteger", make("saturate", {false, true}),
         core +
             "an integer that fits is kept; another is clamped with _sat, and else wraps to an unsigned type",
         among_integers);
-    add_test("HalfToInteger", roundings, fp16 + to_integer, rounded({Element::f16}, integers));
-    add_test("IntegerToHalf", roundings, fp16 + to_real, rounded(integers, {Element::f16}));
-    add_test("FloatToHalf", roundings, fp16 + to_real, rounded({Element::f32}, {Element::f16}));
-    add_test("HalfToFloat", roundings, fp16 + "a half becomes a float exactly",
-             rounded({Element::f16}, {Element::f32}));
+    add_test("HalfToInteger", roundings, fp16 + to_integer, rounded({f16}, integers));
+    add_test("IntegerToHalf", roundings, fp16 + to_real, rounded(integers, {f16}));
+    add_test("FloatToHalf", roundings, fp16 + to_real, rounded({f32}, {f16}));
+    add_test("HalfToFloat", roundings, fp16 + "a half becomes a float exactly", rounded({f16}, {f32}));
     add_test("LoadHalf", make("function", {"vload_half", "vloada_half"}),
              halves + "every device loads a half as the float of the same value", half_loads);
     add_test("StoreHalf", roundings,

@@ -59,14 +59,14 @@ constexpr std::array<Function, 20> functions{{
      "Shift Operators"},
 }};
 
-Element unsigned_of(Element type) {
-    return size_of(type) == 1 ? Element::u8 : size_of(type) == 2 ? Element::u16 : Element::u32;
+DataType unsigned_of(DataType type) {
+    return size_of(type) == 1 ? u8 : size_of(type) == 2 ? u16 : u32;
 }
 
-Call call_of(const Function& function, Element type, size_t width, bool shares) {
+Call call_of(const Function& function, DataType type, size_t width, bool shares) {
     const auto has = [&](Trait trait) { return (function.traits & trait) != 0; };
-    const Element computed = has(promotes) && width == 1 && size_of(type) < 4 ? Element::s32 : type;
-    const Element result = has(unsigned_result) ? unsigned_of(type) : computed;
+    const DataType computed = has(promotes) && width == 1 && size_of(type) < 4 ? s32 : type;
+    const DataType result = has(unsigned_result) ? unsigned_of(type) : computed;
     std::vector<Operand> operands(function.operands,
                                   {type, has(takes_count) ? Spread::count : Spread::usual, shares});
     operands[0] = {type};
@@ -75,7 +75,7 @@ Call call_of(const Function& function, Element type, size_t width, bool shares) 
 
 std::vector<Call> calls_of(const Function& function, size_t width) {
     std::vector<Call> calls;
-    for (const Element type : integer_types) {
+    for (const DataType type : integer_types) {
         if (size_of(type) < 4 && (function.traits & only_32_bits) != 0) {
             continue;
         }
@@ -94,25 +94,24 @@ std::vector<Call> long_products(Session& session, size_t width) {
         session.skip("the device has the embedded profile and does not list cles_khr_int64");
     }
     std::vector<Call> calls;
-    const auto add_call = [&](const char* code, std::vector<Operand> operands, Element result,
+    const auto add_call = [&](const char* code, std::vector<Operand> operands, DataType result,
                               Arithmetic arithmetic) {
-        const Element type = operands[0].type;
+        const DataType type = operands[0].type;
         const std::string product = fmt::format("convert_{0}long{1}(a) * convert_{0}long{1}(b)",
                                                 is_signed_integer(type) ? "" : "u", width_suffix(width));
         calls.push_back({fmt::format(fmt::runtime(code), product, width_suffix(width)), width,
                          std::move(operands), result, exactly(arithmetic, type, result)});
     };
-    const Operand number{Element::s32};
-    for (const Operand& each : {number, Operand{Element::u32}}) {
-        add_call("convert_uint{1}({0})", {each, each}, Element::u32, low_product);
-        add_call("convert_uint{1}({0} >> 32)", {each, each}, Element::u32, high_product);
+    const Operand number{s32};
+    for (const Operand& each : {number, Operand{u32}}) {
+        add_call("convert_uint{1}({0})", {each, each}, u32, low_product);
+        add_call("convert_uint{1}({0} >> 32)", {each, each}, u32, high_product);
     }
-    add_call("convert_int{1}_sat(({0} + 0x40000000L) >> 31)", {number, number}, Element::s32,
+    add_call("convert_int{1}_sat(({0} + 0x40000000L) >> 31)", {number, number}, s32,
              [](const Integers& x) -> Result { return saturated((x.a * x.b + 0x40000000) >> 31, x.type); });
-    add_call("convert_int{1}_sat({0} / 0x80000000L)", {number, number}, Element::s32,
+    add_call("convert_int{1}_sat({0} / 0x80000000L)", {number, number}, s32,
              [](const Integers& x) -> Result { return saturated(x.a * x.b / 0x80000000, x.type); });
-    add_call("convert_int{1}_sat({0} >> convert_long{1}(c))", {number, number, {Element::s32, Spread::count}},
-             Element::s32,
+    add_call("convert_int{1}_sat({0} >> convert_long{1}(c))", {number, number, {s32, Spread::count}}, s32,
              [](const Integers& x) -> Result { return saturated(x.a * x.b >> (x.c & 63), x.type); });
     return calls;
 }

@@ -13,7 +13,7 @@ Span neighbours(double x, const FloatFormat& format) {
     return {round_to_format(x, format, Rounding::down), round_to_format(x, format, Rounding::up)};
 }
 
-double least_norm(Element type) {
+double least_norm(DataType type) {
     return is_signed_integer(type) ? -1 : 0;
 }
 
@@ -36,10 +36,6 @@ double round_to_format(double x, const FloatFormat& format, Rounding rounding) {
     return std::copysign(goes_up ? format.up(x) : format.down(x), x);
 }
 
-const FloatFormat& format_of(Element type) {
-    return type == Element::f16 ? f16_format : f32_format;
-}
-
 Definition flushing_inputs(Definition exact, const FloatFormat& format) {
     return [exact = std::move(exact), format](const Values& values) {
         Allowed all = exact(values);
@@ -53,7 +49,7 @@ Definition flushing_inputs(Definition exact, const FloatFormat& format) {
     };
 }
 
-Definition float_to_integer(Element to, Rounding rounding, bool saturates) {
+Definition float_to_integer(DataType to, Rounding rounding, bool saturates) {
     const auto low = static_cast<double>(least(to));
     const auto high = static_cast<double>(greatest(to));
     return [=](const Values& values) -> Allowed {
@@ -66,7 +62,7 @@ Definition float_to_integer(Element to, Rounding rounding, bool saturates) {
     };
 }
 
-Definition integer_to_integer(Element to, bool saturates) {
+Definition integer_to_integer(DataType to, bool saturates) {
     if (saturates || is_signed_integer(to)) {
         return float_to_integer(to, Rounding::toward_zero, saturates);
     }
@@ -75,7 +71,7 @@ Definition integer_to_integer(Element to, bool saturates) {
     };
 }
 
-Definition to_float(Element to, std::vector<Rounding> roundings, bool may_flush) {
+Definition to_float(DataType to, std::vector<Rounding> roundings, bool may_flush) {
     return [format = format_of(to), roundings = std::move(roundings), may_flush](const Values& values) {
         Allowed all;
         for (const Rounding rounding : roundings) {
@@ -115,7 +111,7 @@ Allowed as_mediump(double x) {
     return {neighbours(x, f16_format)};
 }
 
-Allowed packed_norm(double x, Element to, const FloatFormat& precision) {
+Allowed packed_norm(double x, DataType to, const FloatFormat& precision) {
     if (std::isnan(x)) {
         return {};
     }
@@ -125,14 +121,14 @@ Allowed packed_norm(double x, Element to, const FloatFormat& precision) {
              std::floor(precision.up(clamped.high * scale) + 0.5)}};
 }
 
-Allowed packed_norm_in_deqp(double x, Element to) {
+Allowed packed_norm_in_deqp(double x, DataType to) {
     const auto high = static_cast<double>(greatest(to));
     const double nearest = std::round(static_cast<float>(std::clamp(x, least_norm(to), 1.0) * high));
     // It compares bit patterns, among which -1 is far from 0.
     return {{nearest == 0 ? 0 : nearest - 1, nearest == -1 ? -1 : std::min(nearest + 1, high)}};
 }
 
-Allowed unpacked_norm(double x, Element from, const FloatFormat& precision) {
+Allowed unpacked_norm(double x, DataType from, const FloatFormat& precision) {
     if (x == 0) {
         return {any_zero};
     }

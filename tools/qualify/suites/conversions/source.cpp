@@ -33,7 +33,7 @@ size_t width_of(const Operand& operand, const Call& call) {
     return operand.is_shared ? 1 : call.width;
 }
 
-std::string opencl_type(Element type, size_t width = 1) {
+std::string opencl_type(DataType type, size_t width = 1) {
     return type_name(Language::opencl_c, type, width);
 }
 
@@ -77,12 +77,12 @@ Lines opencl_lines(const Call& call, size_t first_operand, size_t result) {
 }
 
 /// How many words or floats a shader's vector takes.
-size_t words_of(Element type, size_t width) {
+size_t words_of(DataType type, size_t width) {
     return size_of(type) * width / 4;
 }
 
-std::string glsl_place(std::string_view way, Element type, size_t region, size_t width, size_t word) {
-    return fmt::format("{}_{}[{}u * n + {}u * i + {}u]", way, type == Element::f32 ? "floats" : "words",
+std::string glsl_place(std::string_view way, DataType type, size_t region, size_t width, size_t word) {
+    return fmt::format("{}_{}[{}u * n + {}u * i + {}u]", way, is_wide_float(type) ? "floats" : "words",
                        region, words_of(type, width), word);
 }
 
@@ -106,15 +106,14 @@ Lines glsl_lines(const Call& call, size_t first_operand, size_t result) {
     const size_t words = words_of(call.result, call.width);
     for (size_t word = 0; word < words; ++word) {
         lines.push_back(fmt::format("{} = {}(r{});", glsl_place("out", call.result, result, call.width, word),
-                                    call.result == Element::f32 ? "float" : "uint",
+                                    is_wide_float(call.result) ? "float" : "uint",
                                     words == 1 ? "" : fmt::format("[{}]", word)));
     }
     return lines;
 }
 
 bool needs_fp16(const Call& call) {
-    return call.access == Access::values &&
-           (call.result == Element::f16 || call.operands[0].type == Element::f16);
+    return call.access == Access::values && (is_narrow(call.result) || is_narrow(call.operands[0].type));
 }
 
 }  // namespace
@@ -123,9 +122,11 @@ std::string width_suffix(size_t width) {
     return width == 1 ? "" : std::to_string(width);
 }
 
-std::string type_name(Language language, Element type, size_t width) {
-    constexpr std::array scalars{"uchar", "char", "ushort", "short", "uint", "int", "half", "float"};
-    const std::string scalar = scalars[static_cast<size_t>(type)];
+std::string type_name(Language language, DataType type, size_t width) {
+    static const std::map<DataType, std::string> scalars{{u8, "uchar"},  {s8, "char"},  {u16, "ushort"},
+                                                         {s16, "short"}, {u32, "uint"}, {s32, "int"},
+                                                         {f16, "half"},  {f32, "float"}};
+    const std::string& scalar = scalars.at(type);
     if (language == Language::opencl_c) {
         return scalar + width_suffix(width);
     }
@@ -164,8 +165,8 @@ std::string call_text(Language language, const Call& call, const Values& values)
                        join(operands, ", "));
 }
 
-uint32_t pattern_of(double value, Element type) {
-    if (type == Element::f16 && std::isnan(value)) {
+uint32_t pattern_of(double value, DataType type) {
+    if (is_narrow(type) && std::isnan(value)) {
         return bits_of(value, type) | (std::bit_cast<uint64_t>(value) >> half_payload_shift) % 1024;
     }
     if (is_float(type)) {

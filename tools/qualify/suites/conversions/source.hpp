@@ -14,7 +14,7 @@ inline constexpr size_t group_size = 16;
 /// "4", and nothing for a scalar.
 std::string width_suffix(size_t width);
 /// "uchar4" or "uvec4".
-std::string type_name(Language language, Element type, size_t width);
+std::string type_name(Language language, DataType type, size_t width);
 
 /// The kernel takes the buffers of results and operands, and a number n that each width divides. Each operand
 /// of each call in turn has n words of its buffer, and so has each result; n elements lie packed at their
@@ -25,6 +25,6 @@ std::string source_of(Language language, std::span<const Call> calls);
 std::string call_text(Language language, const Call& call, const Values& values);
 
 /// The bit pattern of a value that the type holds, in the low bits.
-uint32_t pattern_of(double value, Element type);
+uint32_t pattern_of(double value, DataType type);
 
 }  // namespace assay::driver::conversions

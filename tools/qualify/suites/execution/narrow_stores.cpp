@@ -52,7 +52,7 @@ void check_narrow_stores(Session& session, const std::string& extension) {
         launch(session, kernel,
                {dst, number(is_across ? group_count : 1), number(is_across ? 1 : items), number(seed)},
                usual_group, {group_count, 1, 1}, 8)};
-    Wanted& wanted = probe.wanted.emplace_back(dst, bits == 8 ? Element::u8 : Element::u16);
+    Wanted& wanted = probe.wanted.emplace_back(dst, bits == 8 ? u8 : u16);
     for (uint32_t at = 0; at < items * group_count; ++at) {
         wanted.allow_bits(at, at % 5 == 0 ? 0xa5a5 : (at * 40503 + seed) >> 3);
     }

@@ -14,11 +14,8 @@ constexpr size_t offsets = 16;
 constexpr size_t slot_size = 48;
 constexpr size_t slot_count = widths.size() * offsets;
 
-const std::map<std::string, Element> elements{{"uchar", Element::u8},
-                                              {"ushort", Element::u16},
-                                              {"half", Element::f16},
-                                              {"uint", Element::u32},
-                                              {"float", Element::f32}};
+const std::map<std::string, DataType> elements{
+    {"uchar", u8}, {"ushort", u16}, {"half", f16}, {"uint", u32}, {"float", f32}};
 
 size_t store_offset(size_t item) {
     return (item * 7 + 3) % offsets;

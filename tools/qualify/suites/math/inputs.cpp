@@ -45,7 +45,7 @@ std::vector<Input> edge_inputs(const Rules& rules) {
             }
         }
     }
-    if (arity == 1 && rules.element == Element::f32) {
+    if (arity == 1 && is_wide_float(rules.element)) {
         inputs.push_back({rare_miss_of_exp});
     }
     return inputs;
@@ -68,7 +68,7 @@ Input Inputs::seeded(uint64_t position) const {
     for (size_t index = 0; index < arity; ++index) {
         input[index] = drawn(random.fork(index), index == 0 ? rules_.function.dense : Span(), is_ordinary);
     }
-    if (rules_.element == Element::f16) {
+    if (is_narrow(rules_.element)) {
         // An odd factor permutes them.
         input[0] = static_cast<uint32_t>(position * 40503 % all_halves);
     }

@@ -93,7 +93,7 @@ Script::Launch Kernels::launch(std::string source, std::vector<Script::Argument>
 }
 
 std::string Kernels::type() const {
-    const char* scalar = rules_.element == Element::f16 ? "half" : "float";
+    const char* scalar = is_narrow(rules_.element) ? "half" : "float";
     return width_ == 1 ? scalar
                        : fmt::format("{}{}", rules_.language == Language::glsl ? "vec" : scalar, width_);
 }
@@ -119,7 +119,7 @@ kernel void run(global T* out, {}uint count) {{
 {}    out[i] = {};
 }}
 )",
-        rules_.element == Element::f16 ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "", type(),
+        is_narrow(rules_.element) ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "", type(),
         parameters, loads, expression());
 }
 

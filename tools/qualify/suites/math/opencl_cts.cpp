@@ -13,18 +13,18 @@ bool has_no_limit(const Rules& rules) {
 
 /// ternary_half.cpp, whatever the device claims.
 bool is_passed_over(const Rules& rules, const Arguments& at, double truth) {
-    return rules.element == Element::f16 && rules.function.arity() == 3 &&
+    return is_narrow(rules.element) && rules.function.arity() == 3 &&
            !std::isfinite(at[0] + at[1] + at[2] + f16_format.nearest(truth));
 }
 
 /// main.cpp finds out how an embedded device rounds by trying it, and does not ask.
 bool may_truncate(const Rules& rules) {
-    return rules.is_embedded && rules.element == Element::f32 && rules.ulps == correctly_rounded;
+    return rules.is_embedded && is_wide_float(rules.element) && rules.ulps == correctly_rounded;
 }
 
 /// binary_operator_float.cpp takes the smaller of the errors from the true and from the rounded result.
 bool is_measured_twice(const Rules& rules) {
-    return rules.element == Element::f32 && rules.function.name == "divide";
+    return is_wide_float(rules.element) && rules.function.name == "divide";
 }
 
 void include(Target& target, double low, double high) {
@@ -70,7 +70,7 @@ Target opencl_cts_target(const Rules& rules, const Arguments& at, const Target& 
         }
     }
     // A difference does not tell the zeros apart. For halves it is taken from the unrounded result.
-    target.or_zero = target.or_zero || (rules.element == Element::f16 ? truth == 0 : target.reaches_zero());
+    target.or_zero = target.or_zero || (is_narrow(rules.element) ? truth == 0 : target.reaches_zero());
     return target;
 }
 
@@ -80,7 +80,7 @@ std::string opencl_cts_leniency(const Rules& rules, bool at_special_value) {
     }
     if (at_special_value) {
         return "the OpenCL CTS allows the usual error at special values, and either zero" +
-               std::string(rules.element == Element::f16 && rules.function.arity() == 3
+               std::string(is_narrow(rules.element) && rules.function.arity() == 3
                                ? ", and does not judge a half fma with an infinity or NaN"
                                : "");
     }

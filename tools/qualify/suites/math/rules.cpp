@@ -5,11 +5,11 @@
 namespace assay::driver::math {
 namespace {
 
-Claims claims_of(const Session& session, Element element) {
+Claims claims_of(const Session& session, DataType element) {
     // "OpenCL 3.0 ..."
     const std::string version = session.property("CL_DEVICE_VERSION");
     const size_t digit = version.find_first_of("0123456789");
-    const char* config = element == Element::f16 ? "CL_DEVICE_HALF_FP_CONFIG" : "CL_DEVICE_SINGLE_FP_CONFIG";
+    const char* config = is_narrow(element) ? "CL_DEVICE_HALF_FP_CONFIG" : "CL_DEVICE_SINGLE_FP_CONFIG";
     return {.is_embedded = session.property("CL_DEVICE_PROFILE") == "EMBEDDED_PROFILE",
             .major_version = digit == std::string::npos ? 1 : version[digit] - '0',
             .fp_config = session.property(config).empty() ? 0 : session.number(config)};
@@ -39,9 +39,9 @@ std::string Rules::text() const {
                        language == Language::glsl ? "" : "; special values must be exact (7.5)");
 }
 
-Rules opencl_rules(const Function& function, Element element, const Claims& claims) {
+Rules opencl_rules(const Function& function, DataType element, const Claims& claims) {
     const Limits& limits = function.limits;
-    const bool is_half = element == Element::f16;
+    const bool is_half = is_narrow(element);
     const double ulps = is_half ? (claims.is_embedded ? limits.half_embedded : limits.half)
                                 : (claims.is_embedded ? limits.embedded : limits.full);
     // Half operations may be done in single precision, whose rounding can differ.
@@ -69,7 +69,7 @@ Rules opencl_rules(const Function& function, Element element, const Claims& clai
 Rules glsl_rules(const Function& function) {
     return {.function = function,
             .language = Language::glsl,
-            .element = Element::f32,
+            .element = f32,
             .ulps = function.limits.full,
             .rounding = Rounding::open,
             .may_flush = true,
@@ -82,8 +82,8 @@ Rules rules_for(const Function& function, const Session& session) {
     if (session.language() == Language::glsl) {
         return glsl_rules(function);
     }
-    const Element element = session.row()["type"].type() == f16 ? Element::f16 : Element::f32;
-    if (element == Element::f16 && !session.has_extension("cl_khr_fp16")) {
+    const DataType element = session.row()["type"].type();
+    if (is_narrow(element) && !session.has_extension("cl_khr_fp16")) {
         session.skip("the device does not list cl_khr_fp16");
     }
     const Claims claims = claims_of(session, element);

@@ -27,7 +27,7 @@ enum class Rounding { nearest, toward_zero, open };
 struct Rules {
     const Function& function;
     Language language;
-    Element element;
+    DataType element;
     /// Unless the function has a formula.
     double ulps;
     Rounding rounding;
@@ -38,7 +38,7 @@ struct Rules {
     /// The document, its section and its table.
     std::string source;
 
-    const FloatFormat& format() const { return element == Element::f16 ? f16_format : f32_format; }
+    const FloatFormat& format() const { return format_of(element); }
 
     /// In ULP, or `unpromised`.
     double limit(const Arguments& at, double truth) const {
@@ -57,7 +57,7 @@ struct Rules {
     std::string text() const;
 };
 
-Rules opencl_rules(const Function& function, Element element, const Claims& claims);
+Rules opencl_rules(const Function& function, DataType element, const Claims& claims);
 Rules glsl_rules(const Function& function);
 
 /// For the case's row. Skips the case if the device does not offer the function in that type.

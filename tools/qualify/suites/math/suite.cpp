@@ -17,7 +17,7 @@ void add_function(Suite& suite, const Function& function, Language language) {
     };
     add(suite, name, language, Level::quick, combine(types, widths(4)), [&function](Session& session) {
         const Rules rules = rules_for(function, session);
-        sweep_sample(rules, session, rules.element == Element::f16 ? quick_halves : quick_floats);
+        sweep_sample(rules, session, is_narrow(rules.element) ? quick_halves : quick_floats);
     });
     add(suite, name, language, Level::standard,
         combine(types, widths(language == Language::glsl ? 4 : 16), make("level", {"standard"})),
