@@ -83,7 +83,7 @@ TEST(Generators, UniformIntegersReachBothEnds) {
 TEST(Generators, BitPatternsGiveEveryHalf) {
     Tensor tensor({f16, {65536}});
     generate::bit_patterns()(tensor, Random(7));
-    std::set<uint32_t> seen;
+    std::set<uint64_t> seen;
     for (int64_t i = 0; i < tensor.count(); ++i) {
         seen.insert(tensor.bits(i));
     }
