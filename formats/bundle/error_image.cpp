@@ -1,8 +1,12 @@
 #include "assay/formats/bundle/error_image.hpp"
 
 #include <fmt/core.h>
+#include <png.h>
+#include <stb/stb_easy_font.h>
 
-#include "assay/formats/bundle/canvas.hpp"
+#include <array>
+#include <stdexcept>
+
 #include "assay/framework/check/error_map.hpp"
 
 namespace assay::formats {
@@ -15,14 +19,18 @@ constexpr int smallest_cell = 4;
 constexpr int largest_cell = 32;
 constexpr int smallest_ruled_cell = 8;
 constexpr int margin = 12;
-constexpr int line = 18;
-constexpr int legend_width = 480;
+constexpr int line = 20;
+constexpr int dot = 2;
+constexpr int letter_height = 7 * dot;
+constexpr int legend_width = 640;
+
+using Rgb = std::array<uint8_t, 3>;
 
 enum Colour : uint8_t { paper, ink, wrong, least_used };
 
 /// Vermilion, black and tints of blue differ in lightness as well as in hue.
-std::vector<Canvas::Rgb> palette() {
-    std::vector<Canvas::Rgb> colours{{255, 255, 255}, {0, 0, 0}, {213, 70, 0}};
+std::vector<Rgb> palette() {
+    std::vector<Rgb> colours{{255, 255, 255}, {0, 0, 0}, {213, 70, 0}};
     for (int tenths = 0; tenths < 10; ++tenths) {
         const auto mix = [&](int from, int to) {
             return static_cast<uint8_t>(from + (to - from) * tenths / 9);
@@ -36,9 +44,49 @@ uint8_t colour_of(char mark) {
     return static_cast<uint8_t>(mark == 'X' ? +wrong : mark == 'U' ? +ink : least_used + mark - '0');
 }
 
-int width_of(std::string_view text) {
-    return static_cast<int>(text.size()) * Canvas::letter_width;
+int width_of(std::string text) {
+    return dot * stb_easy_font_width(text.data());
 }
+
+/// Places are top left corners.
+struct Picture {
+    int width;
+    int height;
+    std::vector<uint8_t> pixels = std::vector<uint8_t>(static_cast<size_t>(width) * height, paper);
+
+    void fill(int x, int y, int across, int down, uint8_t colour) {
+        for (int row = y; row < std::min(y + down, height); ++row) {
+            std::fill_n(&pixels.at(row * width + x), std::min(across, width - x), colour);
+        }
+    }
+
+    /// The font gives each stroke of printable ASCII as four corners of x, y, z and colour.
+    void write(int x, int y, std::string text) {
+        std::vector<std::array<float, 16>> strokes(16 * text.size());
+        strokes.resize(stb_easy_font_print(0, 0, text.data(), nullptr, strokes.data(),
+                                           static_cast<int>(strokes.size() * sizeof strokes[0])));
+        for (const auto& stroke : strokes) {
+            const auto at = [&](size_t index) { return dot * static_cast<int>(stroke[index]); };
+            fill(x + at(0), y + at(1), at(8) - at(0), at(9) - at(1), ink);
+        }
+    }
+
+    std::string png() const {
+        const std::vector<Rgb> colours = palette();
+        png_image image{.version = PNG_IMAGE_VERSION,
+                        .width = static_cast<png_uint_32>(width),
+                        .height = static_cast<png_uint_32>(height),
+                        .format = PNG_FORMAT_RGB_COLORMAP,
+                        .colormap_entries = static_cast<png_uint_32>(colours.size())};
+        png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+        std::string file(size, '\0');
+        if (png_image_write_to_memory(&image, file.data(), &size, 0, pixels.data(), 0, colours.data()) == 0) {
+            throw std::runtime_error(std::string("cannot make a PNG image: ") + image.message);
+        }
+        file.resize(size);
+        return file;
+    }
+};
 
 /// The blocks along one side of the picture.
 struct Axis {
@@ -62,17 +110,17 @@ struct Axis {
     int cell;
 };
 
-void draw_legend(Canvas& canvas, int y) {
-    constexpr int swatch = Canvas::letter_height;
+void draw_legend(Picture& picture, int y) {
+    constexpr int swatch = letter_height;
     int x = margin;
-    for (const auto& [marks, text] : {std::pair<std::string_view, std::string_view>{"X", "wrong"},
+    for (const auto& [marks, text] : {std::pair<std::string_view, std::string>{"X", "wrong"},
                                       {"U", "never written"},
                                       {"0123456789", "0-100% of bound"}}) {
         for (const char mark : marks) {
-            canvas.fill(x, y, swatch, swatch, colour_of(mark));
+            picture.fill(x, y, swatch, swatch, colour_of(mark));
             x += swatch;
         }
-        canvas.write(x + swatch / 2, y, text, ink);
+        picture.write(x + swatch / 2, y, text);
         x += width_of(text) + 2 * swatch;
     }
 }
@@ -102,26 +150,26 @@ std::string error_image(const std::string& role, const Shape& shape, std::string
     const int width = std::max(
         {left + across.blocks * across.cell + label_width, legend_width, width_of(title), width_of(note)});
 
-    Canvas canvas(width + 2 * margin, bottom + Canvas::letter_height + margin, palette());
-    canvas.write(margin, margin, title, ink);
-    canvas.write(margin, margin + line, note, ink);
+    Picture picture{width + 2 * margin, bottom + letter_height + margin};
+    picture.write(margin, margin, title);
+    picture.write(margin, margin + line, note);
     const int rule = std::min(across.cell, down.cell) >= smallest_ruled_cell ? 1 : 0;
     for (int row = 0; row < down.blocks; ++row) {
         for (int column = 0; column < across.blocks; ++column) {
-            canvas.fill(left + column * across.cell, top + row * down.cell, across.cell - rule,
-                        down.cell - rule, colour_of(grid.blocks[row][column]));
+            picture.fill(left + column * across.cell, top + row * down.cell, across.cell - rule,
+                         down.cell - rule, colour_of(grid.blocks[row][column]));
         }
     }
     across.for_each_tick(label_width + margin, [&](int x, const std::string& text) {
-        canvas.fill(left + x, top - 6, 1, 4, ink);
-        canvas.write(left + x, top - line, text, ink);
+        picture.fill(left + x, top - 6, 1, 4, ink);
+        picture.write(left + x, top - line, text);
     });
     down.for_each_tick(line, [&](int y, const std::string& text) {
-        canvas.fill(left - 6, top + y, 4, 1, ink);
-        canvas.write(left - 8 - width_of(text), top + y, text, ink);
+        picture.fill(left - 6, top + y, 4, 1, ink);
+        picture.write(left - 8 - width_of(text), top + y, text);
     });
-    draw_legend(canvas, bottom);
-    return canvas.png();
+    draw_legend(picture, bottom);
+    return picture.png();
 }
 
 }  // namespace assay::formats

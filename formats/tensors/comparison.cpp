@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "assay/formats/tensors/tiles.hpp"
+#include "assay/framework/check/diagnosis.hpp"
 
 namespace assay::formats {
 namespace {
@@ -13,32 +14,40 @@ namespace {
 using Miss = Comparison::Miss;
 
 constexpr size_t shown = 3;
-/// Elements that are decoded at a time, few enough to stay in the cache.
+/// Elements that are passed at once if their bytes are equal.
 constexpr size_t block = 512;
+
+bool has_scales(const TensorFile& file) {
+    return !file.quantization.scales.empty();
+}
 
 class Comparer {
 public:
     Comparer(const TensorFile& actual, const TensorFile& expected, const Tolerance& tolerance,
              Comparison& result)
-        : actual_(actual.type),
-          expected_(expected.type),
+        : actual_(actual),
+          expected_(expected),
           strides_(dense_strides(actual.shape)),
           tolerance_(tolerance),
           result_(result) {}
 
     void compare_tile(const Tile& tile, const Bytes& actual, const Bytes& expected) {
-        const size_t count = actual.size() / actual_.size;
+        const size_t actual_size = word_size(actual_.type);
+        const size_t expected_size = word_size(expected_.type);
+        const size_t count = actual.size() / actual_size;
+        const bool are_alike =
+            actual_.type == expected_.type && actual_.quantization == expected_.quantization;
         std::array<Exact, block> actual_values{};
         std::array<Exact, block> expected_values{};
         for (size_t first = 0; first < count; first += block) {
             const size_t size = std::min(block, count - first);
-            const uint8_t* actual_bytes = &actual[first * actual_.size];
-            const uint8_t* expected_bytes = &expected[first * expected_.size];
-            if (actual_ == expected_ && std::memcmp(actual_bytes, expected_bytes, size * actual_.size) == 0) {
+            const uint8_t* actual_bytes = &actual[first * actual_size];
+            const uint8_t* expected_bytes = &expected[first * expected_size];
+            if (are_alike && std::memcmp(actual_bytes, expected_bytes, size * actual_size) == 0) {
                 continue;
             }
-            actual_.decode(actual_bytes, {actual_values.data(), size});
-            expected_.decode(expected_bytes, {expected_values.data(), size});
+            decode(actual_.type, actual_bytes, {actual_values.data(), size});
+            decode(expected_.type, expected_bytes, {expected_values.data(), size});
             for (size_t i = 0; i < size; ++i) {
                 compare_element(tile, static_cast<int64_t>(first + i), actual_values[i], expected_values[i]);
             }
@@ -47,12 +56,19 @@ public:
 
 private:
     void compare_element(const Tile& tile, int64_t index, Exact actual, Exact expected) {
+        double scale = 1;
+        if (has_scales(actual_) || has_scales(expected_)) {
+            const int64_t offset = tile.offset_of(index, strides_);
+            scale = actual_.scale_at(offset);
+            actual = (actual - actual_.quantization.zero_point) * scale;
+            expected = (expected - expected_.quantization.zero_point) * expected_.scale_at(offset);
+        }
         if (actual == expected || (std::isnan(actual) && std::isnan(expected))) {
             return;
         }
         const bool is_finite = std::isfinite(actual) && std::isfinite(expected);
         const Exact error = is_finite ? std::abs(actual - expected) : infinity;
-        const double allowed = allowed_at(static_cast<double>(expected));
+        const double allowed = allowed_at(static_cast<double>(expected), scale);
         result_.worst_error = std::max(result_.worst_error, error);
         if (is_finite && error <= allowed) {
             return;
@@ -63,13 +79,12 @@ private:
         }
     }
 
-    /// Files have types that Tolerance does not know, so it gets the ULPs as steps of an integer type.
-    double allowed_at(double expected) const {
-        Tolerance in_steps = tolerance_;
-        if (in_steps.ulps > 0) {
-            in_steps.ulps *= actual_.ulp(expected);
-        }
-        return in_steps.allowed(expected, s32);
+    /// `scale` is that of the actual element, whose gaps it widens.
+    double allowed_at(double expected, double scale) const {
+        Tolerance others = tolerance_;
+        others.ulps = 0;
+        return std::max(others.allowed(expected, actual_.type),
+                        Tolerance::ulp(tolerance_.ulps).allowed(expected / scale, actual_.type) * scale);
     }
 
     void keep_if_worse(const Miss& miss) {
@@ -81,8 +96,8 @@ private:
         worst.resize(std::min(worst.size(), shown));
     }
 
-    ElementType actual_;
-    ElementType expected_;
+    const TensorFile& actual_;
+    const TensorFile& expected_;
     Shape strides_;
     Tolerance tolerance_;
     Comparison& result_;
@@ -90,8 +105,9 @@ private:
 
 std::string miss_text(const Miss& miss, const TensorFile& actual, const TensorFile& expected) {
     const Shape at = coordinates_of(miss.index, actual.shape);
-    const std::string start = fmt::format("\n  [{}]  actual {}  expected {}", fmt::join(at, ", "),
-                                          actual.type.text(miss.actual), expected.type.text(miss.expected));
+    const std::string start =
+        fmt::format("\n  [{}]  actual {}  expected {}", fmt::join(at, ", "), value_text(miss.actual, actual),
+                    value_text(miss.expected, expected));
     if (std::isinf(miss.error)) {
         return start;
     }
@@ -100,6 +116,18 @@ std::string miss_text(const Miss& miss, const TensorFile& actual, const TensorFi
 }
 
 }  // namespace
+
+std::string value_text(Exact value, const TensorFile& file) {
+    const auto real = static_cast<double>(value);
+    if (has_scales(file) || format_of(file.type).bits > f32_format.bits) {
+        return fmt::format("{}", real);
+    }
+    if (is_float(file.type)) {
+        return number_text(real, file.type);
+    }
+    return value < 0 ? std::to_string(static_cast<int64_t>(value))
+                     : std::to_string(static_cast<uint64_t>(value));
+}
 
 Comparison compare(const TensorFile& actual, const TensorFile& expected, const Tolerance& tolerance) {
     Comparison result{.same_shape = actual.shape == expected.shape};

@@ -28,9 +28,13 @@ struct Comparison {
     std::vector<Miss> worst;
 };
 
-/// Compares values, so the types may differ; ULPs are those of the type of `actual`. Throws InputError if a
+/// Compares values, so the types may differ; ULPs are those of the type of `actual`. A file with scales
+/// counts with its real values. Throws InputError if a
 /// file cannot be read.
 Comparison compare(const TensorFile& actual, const TensorFile& expected, const Tolerance& tolerance);
+
+/// A value of this file, with as many digits as tell its values apart.
+std::string value_text(Exact value, const TensorFile& file);
 
 /// A few lines in the judge's manner, without a last line end.
 std::string describe(const Comparison& comparison, const TensorFile& actual, const TensorFile& expected);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-#include <map>
 #include <set>
 
 #include "assay/framework/core/text.hpp"
@@ -11,20 +9,41 @@
 namespace assay::formats {
 namespace {
 
-using Kind = ElementType::Kind;
-
 constexpr size_t longest_header = size_t{1} << 20;
-/// NumPy's own limit.
-constexpr size_t most_axes = 64;
-constexpr const char* readable_types = "expected bool, an integer type, float16, float32 or float64";
+constexpr const char* readable_types = "expected bool, an integer type, or a float type of at most 64 bits";
+
+using enum DataType;
+using Code = std::pair<std::string_view, DataType>;
+/// ml_dtypes saves float8_e5m2 as f1, and its other types as plain bytes, V1 or V2.
+constexpr std::array<Code, 15> codes{{{"b1", boolean},
+                                      {"i1", s8},
+                                      {"i2", s16},
+                                      {"i4", s32},
+                                      {"i8", s64},
+                                      {"u1", u8},
+                                      {"u2", u16},
+                                      {"u4", u32},
+                                      {"u8", u64},
+                                      {"f1", fp8_e5m2},
+                                      {"f2", f16},
+                                      {"f4", f32},
+                                      {"f8", f64},
+                                      {"V1", u8},
+                                      {"V2", u16}}};
+
+struct Header {
+    TensorFile tensor;
+    bool is_big_endian = false;
+};
 
 /// Reads the Python literal {'descr': '<f4', 'fortran_order': False, 'shape': (3, 7), }.
 class HeaderParser {
 public:
     HeaderParser(const BinaryFile& file, std::string_view text) : file_(file), rest_(text) {}
 
-    TensorFile parse() {
-        TensorFile tensor;
+    Header parse() {
+        Header header;
+        TensorFile& tensor = header.tensor;
         std::set<std::string_view> missing{"descr", "fortran_order", "shape"};
         expect("{");
         read_items("}", [&] {
@@ -34,7 +53,7 @@ public:
             }
             expect(":");
             if (key == "descr") {
-                tensor.type = read_type();
+                read_type(header);
             } else if (key == "shape") {
                 tensor.shape = read_shape();
             } else if (tensor.fortran_order = accept("True"); !tensor.fortran_order && !accept("False")) {
@@ -44,7 +63,7 @@ public:
         if (!missing.empty() || !trim(rest_).empty()) {
             fail(missing.empty() ? "its end" : fmt::format("the key '{}'", *missing.begin()));
         }
-        return tensor;
+        return header;
     }
 
 private:
@@ -104,12 +123,7 @@ private:
         return shape;
     }
 
-    ElementType read_type() {
-        static const std::map<std::string_view, Kind> kinds{
-            {"b1", Kind::boolean},          {"i1", Kind::signed_integer},   {"i2", Kind::signed_integer},
-            {"i4", Kind::signed_integer},   {"i8", Kind::signed_integer},   {"u1", Kind::unsigned_integer},
-            {"u2", Kind::unsigned_integer}, {"u4", Kind::unsigned_integer}, {"u8", Kind::unsigned_integer},
-            {"f2", Kind::floating},         {"f4", Kind::floating},         {"f8", Kind::floating}};
+    void read_type(Header& header) {
         if (accept("[")) {
             file_.fail("this is a structured array; save each field as an array of its own");
         }
@@ -119,14 +133,14 @@ private:
             file_.fail(
                 fmt::format("this is an object array, whose pickled data is never read; {}", readable_types));
         }
-        const auto found = kinds.find(code);
-        if (found == kinds.end()) {
+        const auto* const found = std::ranges::find(codes, code, &Code::first);
+        if (found == codes.end()) {
             file_.fail(
                 fmt::format("its elements are of the type '{}'; {}", descr.substr(0, 20), readable_types));
         }
-        const bool big_endian =
-            descr[0] == '>' || (descr[0] != '<' && std::endian::native == std::endian::big);
-        return {found->second, static_cast<size_t>(code[1] - '0'), big_endian};
+        header.tensor.type = found->second;
+        header.tensor.is_untyped = code[0] == 'V';
+        header.is_big_endian = descr[0] == '>';
     }
 
     const BinaryFile& file_;
@@ -160,33 +174,42 @@ Extent find_header(const BinaryFile& file) {
     return header;
 }
 
-/// Bytes left over are refused too: they may be further arrays, which a pass would seem to cover.
-void check_data_size(const BinaryFile& file, const TensorFile& tensor, uint64_t held) {
-    const auto count = static_cast<uint64_t>(element_count(tensor.shape));
-    const std::string claim = to_string(tensor.shape) + " " + tensor.type.name();
-    if (count > held / tensor.type.size) {
-        file.fail(
-            fmt::format("the header claims {}, which is more than the {} bytes of data that the file holds",
-                        claim, held));
-    }
-    if (held > count * tensor.type.size) {
-        file.fail(fmt::format("{} bytes follow the data of {}; expected one array in a file",
-                              held - count * tensor.type.size, claim));
-    }
-}
-
 }  // namespace
 
-TensorFile open_npy(const std::shared_ptr<const BinaryFile>& file) {
-    const Extent header = find_header(*file);
-    const std::string text = file->read_up_to(header.offset, header.size);
-    TensorFile tensor = HeaderParser(*file, text).parse();
-    const uint64_t start = header.offset + header.size;
-    check_data_size(*file, tensor, file->size() - start);
-    tensor.read = [file, start, size = tensor.type.size](int64_t first, int64_t count, uint8_t* bytes) {
-        file->read(start + first * size, count * size, bytes);
+TensorFile open_npy(const BinaryFile& file) {
+    if (file.read_up_to(0, npy_magic.size()) != npy_magic) {
+        file.fail("this is no .npy file");
+    }
+    const Extent extent = find_header(file);
+    const std::string text = file.read_up_to(extent.offset, extent.size);
+    auto [tensor, is_big_endian] = HeaderParser(file, text).parse();
+    const uint64_t start = extent.offset + extent.size;
+    const size_t size = word_size(tensor.type);
+    const auto count = static_cast<uint64_t>(element_count(tensor.shape));
+    const uint64_t held = file.size() - start;
+    if (count > held / size) {
+        file.fail(
+            fmt::format("the header claims {}, which is more than the {} bytes of data that the file holds",
+                        tensor.description(), held));
+    }
+    // They may be further arrays, which a pass would seem to cover.
+    if (held > count * size) {
+        file.fail(fmt::format("{} bytes follow the data of {}; expected one array in a file",
+                              held - count * size, tensor.description()));
+    }
+    tensor.read = [file, start, size, swaps = is_big_endian](int64_t first, int64_t length, uint8_t* bytes) {
+        file.read(start + first * size, length * size, bytes);
+        for (int64_t index = 0; swaps && index < length; ++index) {
+            std::reverse(bytes + index * size, bytes + (index + 1) * size);
+        }
     };
     return tensor;
+}
+
+std::string npy_descr(DataType type) {
+    const auto* const found = std::ranges::find(
+        codes, info(type).numpy_name, [](const Code& code) { return info(code.second).numpy_name; });
+    return found != codes.end() ? fmt::format("<{}", found->first) : fmt::format("<V{}", word_size(type));
 }
 
 }  // namespace assay::formats

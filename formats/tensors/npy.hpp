@@ -1,8 +1,6 @@
 // NumPy's .npy format, versions 1.0 to 3.0.
 #pragma once
 
-#include <memory>
-
 #include "assay/formats/tensors/binary_file.hpp"
 #include "assay/formats/tensors/tensor_file.hpp"
 
@@ -11,6 +9,9 @@ namespace assay::formats {
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
 /// Reads only the header, and checks it against the file's size. Throws InputError.
-TensorFile open_npy(const std::shared_ptr<const BinaryFile>& file);
+TensorFile open_npy(const BinaryFile& file);
+
+/// The "descr" under which NumPy, with ml_dtypes, saves the stored elements of this type: "<f4".
+std::string npy_descr(DataType type);
 
 }  // namespace assay::formats

@@ -2,35 +2,19 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
 #include "assay/formats/tensors/npy.hpp"
 
 namespace assay::formats {
-namespace {
-
-using Kind = ElementType::Kind;
-
-static_assert(std::endian::native == std::endian::little);
-
-ElementType element_type_of(DataType type) {
-    const Kind integer = info(type).lowest < 0 ? Kind::signed_integer : Kind::unsigned_integer;
-    return {is_float(type) ? Kind::floating : integer, static_cast<size_t>(info(type).bits / 8)};
-}
-
-}  // namespace
 
 std::string npy_of(const Tensor& tensor) {
     constexpr size_t alignment = 64;
     constexpr size_t preamble = npy_magic.size() + 4;
-    const ElementType type = element_type_of(tensor.type());
     std::string sizes;
     for (const int64_t size : tensor.shape()) {
         sizes += fmt::format("{}, ", size);
     }
-    // NumPy's codes are the first letters of its names.
-    std::string header = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}), }}",
-                                     type.name().front(), type.size, sizes);
+    std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}",
+                                     npy_descr(tensor.type()), sizes);
     header.append(alignment - 1 - (preamble + header.size()) % alignment, ' ') += '\n';
 
     std::string file(npy_magic);
@@ -41,21 +25,16 @@ std::string npy_of(const Tensor& tensor) {
 }
 
 Tensor read_npy(const std::string& path, const TensorDesc& desc) {
-    const auto file = std::make_shared<const BinaryFile>(path);
-    if (file->read_up_to(0, npy_magic.size()) != npy_magic) {
-        file->fail("this is no .npy file");
+    const BinaryFile file(path);
+    TensorFile stored = open_npy(file);
+    const std::string descr =
+        stored.is_untyped ? fmt::format("<V{}", word_size(stored.type)) : npy_descr(stored.type);
+    if (descr != npy_descr(desc.type) || stored.shape != desc.shape) {
+        file.fail(
+            fmt::format("it holds {}; expected {}", stored.description(), TensorFile{desc}.description()));
     }
-    const TensorFile stored = open_npy(file);
-    const ElementType type = element_type_of(desc.type);
-    if (stored.type != type || stored.shape != desc.shape || stored.fortran_order) {
-        file->fail(fmt::format("it holds {} {}{}{}; expected {} {}", to_string(stored.shape),
-                               stored.type.big_endian ? "big-endian " : "", stored.type.name(),
-                               stored.fortran_order ? " in Fortran order" : "", to_string(desc.shape),
-                               type.name()));
-    }
-    Tensor tensor(desc);
-    stored.read(0, tensor.count(), tensor.bytes().data());
-    return tensor;
+    static_cast<TensorDesc&>(stored) = desc;
+    return whole_tensor(stored);
 }
 
 }  // namespace assay::formats

@@ -7,7 +7,7 @@
 
 namespace assay::formats {
 
-/// The content of a file of version 1.0.
+/// The content of a file of version 1.0, for a type whose elements are whole bytes.
 std::string npy_of(const Tensor& tensor);
 
 /// Throws InputError unless the file has just the type and shape of `desc`.

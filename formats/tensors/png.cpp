@@ -39,16 +39,15 @@ public:
         int passes = 0;
         guarded([&] {
             png_set_expand(png_);
+            png_set_swap(png_);
             passes = png_set_interlace_handling(png_);
             png_read_update_info(png_, info_);
         });
-        TensorFile image{
-            {height, width},
-            {ElementType::Kind::unsigned_integer, png_get_bit_depth(png_, info_) / size_t{8}, true}};
+        TensorFile image{{png_get_bit_depth(png_, info_) == 8 ? u8 : DataType::u16, {height, width}}};
         if (const int channels = png_get_channels(png_, info_); channels > 1) {
             image.shape.push_back(channels);
         }
-        image.read = [pixels = read_pixels(width, height, passes), size = image.type.size](
+        image.read = [pixels = read_pixels(width, height, passes), size = word_size(image.type)](
                          int64_t first, int64_t count, uint8_t* bytes) {
             std::memcpy(bytes, pixels->data() + first * size, count * size);
         };

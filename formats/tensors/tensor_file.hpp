@@ -1,23 +1,50 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 
-#include "assay/formats/tensors/element_type.hpp"
-#include "assay/framework/numeric/shape.hpp"
+#include "assay/formats/tensors/binary_file.hpp"
+#include "assay/framework/numeric/tensor.hpp"
 
 namespace assay::formats {
 
+/// NumPy's own limit.
+inline constexpr size_t most_axes = 64;
+
+/// Holds any element exactly, 64-bit integers too.
+using Exact = long double;
+static_assert(std::numeric_limits<Exact>::digits >= 64);
+
+/// The bytes that an element takes as it is read, where one that is smaller than a byte has its own.
+inline size_t word_size(DataType type) {
+    return (info(type).bits + 7) / 8;
+}
+
+/// Fills `values` with the stored values of as many words.
+void decode(DataType type, const uint8_t* words, std::span<Exact> values);
+
 /// A dense tensor that is read a piece at a time.
-struct TensorFile {
-    Shape shape;
-    ElementType type;
+struct TensorFile : TensorDesc {
     /// The first axis varies fastest, not the last.
     bool fortran_order = false;
-    /// Copies `count` elements from the `first`, as they are stored. Throws InputError.
-    std::function<void(int64_t first, int64_t count, uint8_t* bytes)> read;
+    /// The file tells only how wide an element is, and `type` is the unsigned integer of that width.
+    bool is_untyped = false;
+    /// Copies `count` elements from the `first`, as little-endian words. Throws InputError.
+    std::function<void(int64_t first, int64_t count, uint8_t* words)> read = {};
+
+    /// "2x3 float32".
+    std::string description() const;
 };
 
-/// Opens a .npy file or a PNG image, told apart by their content. Throws InputError.
-TensorFile open_tensor_file(const std::string& path);
+/// Opens what tensor_source.hpp describes. Throws InputError.
+TensorFile open_tensor_file(const std::string& source);
+
+/// Elements as a Tensor holds them, from byte `start` on. The caller has checked that the file holds them.
+TensorFile packed_tensor(const BinaryFile& file, uint64_t start, const TensorDesc& desc);
+/// Whether so many bytes are just those of the elements.
+bool fills(const TensorDesc& desc, uint64_t bytes);
+
+/// In C order. Throws InputError.
+Tensor whole_tensor(const TensorFile& file);
 
 }  // namespace assay::formats

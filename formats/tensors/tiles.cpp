@@ -52,9 +52,9 @@ void read_box(const TensorFile& file, const Tile& tile, Bytes& bytes) {
         is_whole = outer.back() == whole[outer.size() - 1];
     }
     const int64_t start = std::inner_product(origin.begin(), origin.end(), strides.begin(), int64_t{0});
-    bytes.resize(element_count(tile.shape) * file.type.size);
+    bytes.resize(element_count(tile.shape) * word_size(file.type));
     for_each_offset(outer, strides, [&](int64_t index, int64_t offset) {
-        file.read(start + offset, run, bytes.data() + index * run * file.type.size);
+        file.read(start + offset, run, bytes.data() + index * run * word_size(file.type));
     });
 }
 
@@ -107,7 +107,7 @@ void for_each_tile(const TensorFile& first, const TensorFile& second,
         read_box(first, tile, first_bytes);
         read_box(second, tile, second_bytes);
         if (second.fortran_order != tile.fortran_order) {
-            reorder(second_bytes, tile, second.type.size, reordered);
+            reorder(second_bytes, tile, word_size(second.type), reordered);
             second_bytes.swap(reordered);
         }
         visit(tile, first_bytes, second_bytes);

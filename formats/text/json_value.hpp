@@ -2,28 +2,39 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
-#include "assay/formats/text/json_tree.hpp"
+#include "assay/formats/text/json_parser.hpp"
 #include "assay/framework/core/error.hpp"
 
 namespace assay::formats {
 
-/// The file and the tree must outlive it.
+/// Its JsonTree must outlive it.
 class JsonValue {
 public:
-    JsonValue(const TextFile& file, const JsonNode& node) : file_(&file), node_(&node) {}
+    bool is_list() const;
+    bool is_object() const;
 
     /// Both refuse a key that is there twice.
     std::optional<JsonValue> find(std::string_view key) const;
     JsonValue operator[](std::string_view key) const;
 
-    /// Of a list, and of an object.
-    std::vector<JsonValue> items() const { return children(JsonNode::Kind::list); }
-    std::vector<JsonValue> members() const { return children(JsonNode::Kind::object); }
+    /// In the file's order, with any repeated keys. A single value has none.
+    std::vector<JsonValue> children() const;
+    /// The same for what must be a list, and an object.
+    std::vector<JsonValue> items() const;
+    std::vector<JsonValue> members() const;
 
-    const std::string& key() const { return node_->key.text; }
-    const std::string& text() const;
+    /// Empty unless it is a member of an object.
+    std::string key() const { return std::string(key_); }
+    Field key_field() const { return {key(), place_->key_offset}; }
+    size_t offset() const { return place_->offset; }
+
+    /// A string's content, a number as it was written, "true" or "false". Empty for all else.
+    std::string spelling() const;
+    /// The same for what must be a single value.
+    std::string text() const;
     bool flag() const;
     uint64_t whole(uint64_t least, uint64_t most) const;
     double real(double least, double most) const;
@@ -31,7 +42,7 @@ public:
     /// The result of `parse(text())`, whose InputError gets the place.
     template <class Parse>
     auto parsed(const Parse& parse) const {
-        const std::string& given = text();
+        const std::string given = text();
         try {
             return parse(given);
         } catch (const InputError& error) {
@@ -42,10 +53,30 @@ public:
     [[noreturn]] void fail(const std::string& message) const;
 
 private:
-    std::vector<JsonValue> children(JsonNode::Kind kind) const;
+    friend class JsonTree;
+
+    JsonValue(const TextFile& file, std::string_view key, const Json& json, const JsonPlace& place)
+        : file_(&file), key_(key), json_(&json), place_(&place) {}
 
     const TextFile* file_;
-    const JsonNode* node_;
+    std::string_view key_;
+    const Json* json_;
+    /// Those of the values inside it follow.
+    const JsonPlace* place_;
+};
+
+/// The file must outlive it.
+class JsonTree {
+public:
+    /// Throws InputError.
+    explicit JsonTree(const TextFile& file);
+
+    JsonValue root() const { return {*file_, "", *json_, places_.front()}; }
+
+private:
+    const TextFile* file_;
+    std::vector<JsonPlace> places_;
+    std::shared_ptr<const Json> json_;
 };
 
 }  // namespace assay::formats

@@ -33,33 +33,27 @@ std::string read_bytes(const std::string& path) {
     return bytes;
 }
 
-std::string converted(std::string bytes, const char* encoding, const std::string& path) {
+/// iconv takes the order of bytes from the mark, whose length tells the encoding.
+std::string decoded(std::string bytes, const std::string& path) {
+    const bool is_32 = bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv);
+    if (!is_32 && !bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) {
+        return bytes;
+    }
+    const char* encoding = is_32 ? "UTF-32" : "UTF-16";
     std::string text(2 * bytes.size(), '\0');
     char* from = bytes.data();
     char* to = text.data();
     size_t from_left = bytes.size();
     size_t to_left = text.size();
     iconv_t converter = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<intptr_t>(converter) != -1) {
-        iconv(converter, &from, &from_left, &to, &to_left);
-        iconv_close(converter);
-    }
+    iconv(converter, &from, &from_left, &to, &to_left);
+    iconv_close(converter);
     if (from_left != 0) {
         throw InputError(fmt::format("{}: byte {} cannot be read as {}; save the file as UTF-8", path,
                                      bytes.size() - from_left, encoding));
     }
     text.resize(text.size() - to_left);
     return text;
-}
-
-std::string decoded(std::string bytes, const std::string& path) {
-    if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) {
-        return converted(std::move(bytes), "UTF-32", path);
-    }
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-        return converted(std::move(bytes), "UTF-16", path);
-    }
-    return bytes;
 }
 
 /// Byte order marks go wherever they are, since files that were joined have several.
@@ -94,8 +88,10 @@ bool has_content(std::string_view line) {
 
 }  // namespace
 
-TextFile::TextFile(std::string path) : path_(std::move(path)) {
-    const std::string saved = decoded(read_bytes(path_), path_);
+TextFile::TextFile(const std::string& path) : TextFile(path, read_bytes(path)) {}
+
+TextFile::TextFile(std::string name, std::string bytes) : path_(std::move(name)) {
+    const std::string saved = decoded(std::move(bytes), path_);
     text_ = normalised(saved);
     has_crlf_ = saved.find("\r\n") != std::string::npos;
     has_mark_ = saved.starts_with("\xef\xbb\xbf");

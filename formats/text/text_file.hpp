@@ -19,7 +19,9 @@ public:
     static constexpr size_t most_bytes = size_t{32} << 20;
 
     /// Reads UTF-8, or UTF-16 or UTF-32 with a byte order mark, from a file or a pipe. Throws InputError.
-    explicit TextFile(std::string path);
+    explicit TextFile(const std::string& path);
+    /// The same for bytes that are part of a file. Messages call them `name`.
+    TextFile(std::string name, std::string bytes);
 
     const std::string& path() const { return path_; }
     /// UTF-8 without a mark. Every line ends in '\n', and no-break spaces are plain ones.

@@ -12,9 +12,9 @@
 #include <fstream>
 #include <unordered_set>
 
+#include "assay/formats/text/json_parser.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/results/result_list.hpp"
-#include "assay/report/json/json_parser.hpp"
 #include "assay/report/json/result_json.hpp"
 #include "assay/report/stored/origin.hpp"
 
@@ -47,10 +47,10 @@ std::optional<std::string> read_line(std::istream& in) {
 
 Json parse_line(const std::string& line) {
     try {
-        if (Json parsed = parse_json(line); parsed.is_object()) {
+        if (Json parsed = formats::parse_json(line); parsed.is_object()) {
             return parsed;
         }
-    } catch (const NoJson&) {
+    } catch (const formats::NoJson&) {
     }
     throw InputError("this line is damaged. Remove it, and its case runs again");
 }

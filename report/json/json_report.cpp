@@ -7,13 +7,13 @@
 #include <filesystem>
 #include <fstream>
 
+#include "assay/formats/text/json_parser.hpp"
 #include "assay/formats/text/text_file.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/framework/results/result_list.hpp"
 #include "assay/framework/results/tally.hpp"
 #include "assay/framework/results/wording.hpp"
 #include "assay/report/json/journal.hpp"
-#include "assay/report/json/json_parser.hpp"
 #include "assay/report/json/result_json.hpp"
 #include "assay/report/qualification/json.hpp"
 
@@ -54,13 +54,13 @@ Json parse(StoredRun& stored) {
         throw InputError(fmt::format("cannot be read: {}", std::strerror(errno)));
     }
     make_room(stored.run.results, error ? 0 : size / least_bytes_per_case);
-    const Section tests{"tests",
-                        [&](const std::string& name, const Json& value) { take_case(stored, name, value); }};
+    const formats::Section tests{
+        "tests", [&](const std::string& name, const Json& value) { take_case(stored, name, value); }};
     // PowerShell redirects in UTF-16.
     if (first == 0xff || first == 0xfe) {
-        return parse_json(formats::TextFile(stored.path).text(), tests);
+        return formats::parse_json(formats::TextFile(stored.path).text(), tests);
     }
-    return parse_json(in, tests);
+    return formats::parse_json(in, tests);
 }
 
 void refuse_repeats(const std::vector<CaseResult>& results) {
@@ -154,7 +154,7 @@ StoredRun read_json_report(const std::string& path) {
         read_report(stored);
     } catch (const InputError& error) {
         throw InputError(path + ": " + error.what());
-    } catch (const NoJson& error) {
+    } catch (const formats::NoJson& error) {
         throw InputError(
             fmt::format("{}: this is no JSON report: {}", path, shorten(one_line(error.what()), 200)));
     }
