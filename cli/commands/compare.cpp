@@ -26,24 +26,25 @@ double finite(formats::Exact error) {
 }
 
 std::string file_json(const std::string& path, const TensorFile& file) {
-    return fmt::format(R"({{"file": {}, "type": "{}", "shape": [{}]}})", json_string(path), file.type.name(),
-                       fmt::join(file.shape, ", "));
+    return fmt::format(R"({{"file": {}, "type": "{}", "shape": [{}]}})", json_string(path),
+                       info(file.type).numpy_name, fmt::join(file.shape, ", "));
 }
 
 /// The values are text, which keeps NaN and 64-bit integers whatever reads them.
 std::string miss_json(const Comparison::Miss& miss, const TensorFile& actual, const TensorFile& expected) {
     const Shape at = coordinates_of(miss.index, actual.shape);
     return fmt::format(R"({{"at": [{}], "actual": "{}", "expected": "{}", "error": {}, "allowed": {}}})",
-                       fmt::join(at, ", "), actual.type.text(miss.actual), expected.type.text(miss.expected),
-                       finite(miss.error), finite(miss.allowed));
+                       fmt::join(at, ", "), value_text(miss.actual, actual),
+                       value_text(miss.expected, expected), finite(miss.error), finite(miss.allowed));
 }
 
 class Compare : public Command {
 public:
     void declare(Options& options) override {
-        options.positional("ACTUAL", "The .npy or PNG file to judge", store(actual_path_));
+        options.positional("ACTUAL", "The .npy, .npz, safetensors, PNG or raw file to judge",
+                           store(actual_path_));
         options.reads();
-        options.positional("EXPECTED", "The .npy or PNG file with the right values", store(expected_path_));
+        options.positional("EXPECTED", "The file with the right values", store(expected_path_));
         options.reads();
         options.heading("Tolerance (an element passes if it meets any limit; with none, it must be equal)");
         const auto limit = [](double& target, double most) {

@@ -1,9 +1,8 @@
 #include "assay/report/html/packed.hpp"
 
+#include <openssl/evp.h>
 #include <zlib.h>
 
-#include <algorithm>
-#include <cstdint>
 #include <new>
 #include <vector>
 
@@ -22,18 +21,9 @@ std::vector<Bytef> deflated(std::string_view text) {
 }
 
 std::string base64(const std::vector<Bytef>& bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (size_t start = 0; start < bytes.size(); start += 3) {
-        const size_t count = std::min<size_t>(3, bytes.size() - start);
-        uint32_t bits = 0;
-        for (size_t i = 0; i < count; ++i) {
-            bits |= uint32_t{bytes[start + i]} << (16 - 8 * i);
-        }
-        for (size_t i = 0; i < 4; ++i) {
-            text += i <= count ? digits[bits >> (18 - 6 * i) & 63] : '=';
-        }
-    }
+    std::string text((bytes.size() + 2) / 3 * 4, '\0');
+    EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), bytes.data(),
+                    static_cast<int>(bytes.size()));
     return text;
 }
 

@@ -1,2 +1,2 @@
-assay_test(USES assay_formats assay_test_support NEEDS assay assay-worker test_plugin_faulty)
+assay_test(USES assay_formats assay_test_support NEEDS assay assay-worker assay_plugin_cl test_plugin_faulty)
 assay_test_uses_program(bundles_test)

@@ -4,7 +4,9 @@
 #include <filesystem>
 #include <random>
 
+#include "assay/formats/bundle/bundle.hpp"
 #include "assay/formats/tensors/tensor_file.hpp"
+#include "assay/formats/tensors/tensor_source.hpp"
 #include "assay/framework/check/error_map.hpp"
 #include "assay/tests/cli/program.hpp"
 
@@ -106,6 +108,31 @@ TEST_F(Bundles, ReplayUsesTheStoredInputs) {
     ReportedRun twice({"--replay", folder / "moved", "--replay", folder / manifest, "--device=wrong"});
     EXPECT_EQ(twice.statuses(), "failed failed");
     EXPECT_EQ(twice.json()["tests"][case_name(3)]["errors"].dump(), errors);
+}
+
+TEST_F(Bundles, KeepAndReplayBf16) {
+    // The faulty backend has only F32, so its failure is made into one of BF16.
+    keep("wrong");
+    Evidence evidence = formats::read_bundle(folder / "moved").failure.evidence;
+    for (Operand& operand : evidence.call.value().operands) {
+        operand.type = bf16;
+    }
+    evidence.runs.resize(1);
+    for (std::shared_ptr<const Tensor>& input : evidence.runs[0].inputs) {
+        Tensor narrow({bf16, input->shape()});
+        narrow.set_stored(0, input->stored());
+        input = std::make_shared<const Tensor>(narrow);
+    }
+    CaseResult result;
+    result.name = "CL/FullyConnectedLayer/Float/BF16/RunSmall@input=2x9:n=3";
+    result.type = "BF16";
+    for (const auto& [name, content] : formats::make_bundle(result, evidence, {}).files) {
+        folder.write("moved/" + name, content);
+    }
+    const Tensor kept = formats::read_tensor(folder / "moved/input.npy");
+    EXPECT_EQ(kept.type(), bf16);
+    EXPECT_EQ(kept.bytes(), evidence.runs[0].inputs[0]->bytes());
+    EXPECT_EQ(ReportedRun({"--replay", folder / "moved", "--backend=CL"}).statuses(), "passed");
 }
 
 TEST_F(Bundles, DamageIsNamed) {

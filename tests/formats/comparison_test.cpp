@@ -12,16 +12,13 @@ namespace assay::test {
 namespace {
 
 using namespace formats;
-using Kind = ElementType::Kind;
 
 template <class T>
 TensorFile tensor(const std::vector<T>& values, const Shape& shape, bool fortran_order = false) {
-    const Kind kind = std::is_floating_point_v<T> ? Kind::floating
-                      : std::is_signed_v<T>       ? Kind::signed_integer
-                                                  : Kind::unsigned_integer;
-    return {shape,
-            {kind, sizeof(T), std::endian::native == std::endian::big},
+    const std::string kind = std::is_floating_point_v<T> ? "float" : std::is_signed_v<T> ? "int" : "uint";
+    return {{parse_format(kind + std::to_string(8 * sizeof(T))).value(), shape},
             fortran_order,
+            false,
             [values](int64_t first, int64_t count, uint8_t* bytes) {
                 ASSERT_LE(first + count, std::ssize(values));
                 std::memcpy(bytes, &values[first], count * sizeof(T));

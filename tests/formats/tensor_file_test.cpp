@@ -26,7 +26,7 @@ std::vector<Exact> values_of(const TensorFile& file) {
     for_each_offset(file.shape, strides, [&](int64_t index, int64_t offset) {
         std::array<uint8_t, 8> bytes{};
         file.read(offset, 1, bytes.data());
-        file.type.decode(bytes.data(), {&values[index], 1});
+        formats::decode(file.type, bytes.data(), {&values[index], 1});
     });
     return values;
 }
@@ -107,7 +107,6 @@ TEST(Npy, WhatHoldsNoPlainNumbersIsRefused) {
     EXPECT_THAT(refusal(data_bytes("npy/structured.npy")), HasSubstr("structured array"));
     EXPECT_THAT(refusal(data_bytes("npy/complex.npy")), HasSubstr("'<c8'; expected bool"));
     EXPECT_THAT(refusal(data_bytes("npy/text.npy")), HasSubstr("'<U2'"));
-    EXPECT_THAT(refusal(data_bytes("npy/archive.npz")), HasSubstr("unzip"));
     EXPECT_THAT(refusal("1,2,3\n"), HasSubstr("neither"));
 }
 
@@ -126,7 +125,7 @@ TEST(Npy, TheHeaderMustAgreeWithTheFile) {
 }
 
 TEST(TensorFile, EveryTruncationIsRefused) {
-    for (const char* name : {"npy/scalar.npy", "png/palette_transparent.png"}) {
+    for (const char* name : {"npy/scalar.npy", "png/palette_transparent.png", "npy/archive.npz"}) {
         const std::string bytes = data_bytes(name);
         for (size_t size = 0; size < bytes.size(); ++size) {
             ASSERT_THAT(refusal(bytes.substr(0, size)), testing::StartsWith(": ")) << name << " " << size;

@@ -1,5 +1,7 @@
 assay_registering_library(assay_fuzz USES assay_formats assay_report assay_suites assay_reference assay_test_support)
 assay_unoptimised(assay_fuzz_archive)
+# Some seeds are files of tests/formats/data.
+target_compile_definitions(assay_fuzz_archive PRIVATE ASSAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 if(ASSAY_SANITIZE STREQUAL address)
     # Counting edges would slow the references' loops too much.
