@@ -9,8 +9,7 @@ void examine(const Question& question, PreparedCall& prepared, const StepSource&
              const Examination& examination) {
     const DeviceInfo& device = examination.device.info();
     if (const std::optional<std::string> word = unknown_word(prepared.call(), device)) {
-        examination.result.skip(std::string(not_known_to_backend) + *word);
-        examination.result.unknown_word = *word;
+        skip_for_unknown(*word, examination.result);
         return;
     }
     CallOnDevice asked{examination, prepared, steps, prepared.call()};

@@ -28,15 +28,28 @@ const std::vector<Word>& all_words() {
     return words;
 }
 
+std::optional<std::string> unless_known(const std::string& word, const DeviceInfo& device) {
+    return std::ranges::count(split(device.knows, ' '), word) == 0 ? std::optional(word) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> unknown_word(const Call& call, const DeviceInfo& device) {
     for (const Word& word : all_words()) {
-        if (word.is_needed_by(call) && std::ranges::count(split(device.knows, ' '), word.text) == 0) {
+        if (word.is_needed_by(call) && unless_known(word.text, device)) {
             return word.text;
         }
     }
     return std::nullopt;
+}
+
+std::optional<std::string> unknown_word(DataType type, const DeviceInfo& device) {
+    return info(type).reach == TypeInfo::every_backend ? std::nullopt : unless_known(to_string(type), device);
+}
+
+void skip_for_unknown(const std::string& word, CheckResult& result) {
+    result.skip(std::string(not_known_to_backend) + word);
+    result.unknown_word = word;
 }
 
 std::string every_word() {

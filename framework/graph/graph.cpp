@@ -29,7 +29,10 @@ Call describe(const Node& node) {
         within_limits(role, wire.desc.shape);
         require(!is_quantized(wire.desc.type) || !wire.desc.quantization.scales.empty(),
                 role + " needs a quantization");
-        call.operands.push_back({wire.desc, role, false, wire.constant});
+        Operand& input = call.operands.emplace_back(Operand{wire.desc, role, false, wire.constant});
+        if (!is_quantized(input.type)) {
+            input.quantization = {};
+        }
     }
     for (const Node::Output& output : node.outputs) {
         call.operands.push_back(describe(output, node.inputs.at(0).wire.desc));

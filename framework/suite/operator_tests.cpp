@@ -1,4 +1,5 @@
 // The tests whose rows are calls of an operator.
+#include "assay/framework/check/known_words.hpp"
 #include "assay/framework/suite/call_of.hpp"
 #include "assay/framework/suite/execution.hpp"
 
@@ -18,6 +19,12 @@ Test& asking(const Question& question, Test& test) {
 
 void check_operator_case(const Execution& execution) {
     const Case& which = execution.which;
+    // A refusal may give all its tensors other types. Its name is new to the backend's gate all the same.
+    if (const std::optional<std::string> word =
+            unknown_word(which.type(), execution.examination.device.info())) {
+        skip_for_unknown(*word, execution.examination.result);
+        return;
+    }
     std::optional<PreparedCall>& prepared = execution.prepared;
     const auto steps = [&](const Call& call, const Profile& profile) {
         return steps_of(call, fills_of(which, call, profile));

@@ -132,7 +132,8 @@ TEST_F(Bundles, KeepAndReplayBf16) {
     const Tensor kept = formats::read_tensor(folder / "moved/input.npy");
     EXPECT_EQ(kept.type(), bf16);
     EXPECT_EQ(kept.bytes(), evidence.runs[0].inputs[0]->bytes());
-    EXPECT_EQ(ReportedRun({"--replay", folder / "moved", "--backend=CL"}).statuses(), "passed");
+    // The plug-in "faulty" runs as well, and does not know BF16.
+    EXPECT_EQ(ReportedRun({"--replay", folder / "moved", "--backend=CL"}).statuses(), "passed skipped");
 }
 
 TEST_F(Bundles, DamageIsNamed) {

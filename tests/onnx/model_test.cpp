@@ -112,6 +112,18 @@ TEST_F(Model, WithALayerThatTheBackendSkipsHasNoVerdictUnlessThatIsListed) {
     EXPECT_THAT(accepted.out, HasSubstr("PASS: 1 passed, 1 skipped")) << accepted;
 }
 
+TEST_F(Model, WithALayerOfATypeThatTheBackendDoesNotKnowHasNoVerdictUnlessThatIsListed) {
+    const std::string graph = x + node("Cast", {"x"}, "y", "attribute { name: 'to' type: INT i: 16 }");
+    const Words both{"--plugin", ASSAY_BUILD_DIR "/tests/plugins/timed.so", "--backend", "CL,timed"};
+    const Ending unlisted = run(graph, both + Words{"--log-level=tests", "--json-file", folder_ / "r.json"});
+    EXPECT_EQ(unlisted.exit_code, 2) << unlisted;
+    EXPECT_THAT(unlisted.out, HasSubstr("does not say that it knows BF16"));
+    const Words skips{"--skips", folder_.write("skips", "^timed/.*/Node1/")};
+    EXPECT_EQ(assay({"report", folder_ / "r.json"}).exit_code, 2);
+    EXPECT_EQ(assay(Words{"report", folder_ / "r.json"} + skips).exit_code, 0);
+    EXPECT_EQ(run(graph, both + skips).exit_code, 0);
+}
+
 TEST_F(Model, NoLayerRunsAtAShapeThatIsOnlyDeclared) {
     const std::string graph = x + node("Relu", {"x"}, "y", "domain: 'com.acme'") + relu_of_y +
                               node("Relu", {"z"}, "last") + node("Relu", {"x"}, "beside");
