@@ -27,9 +27,8 @@ OutputRuling rule_on(const std::string& role, const Tensor& actual, const Criter
     } else if (criterion.bits()) {
         ruling.text = fmt::format("each of {} elements has the right bits", actual.count());
     } else {
-        ruling.text =
-            fmt::format("each of {} elements is within its bound; worst error {:.3g}, bound used {:.0f}%",
-                        actual.count(), ruling.worst_error, 100 * ruling.bound_used);
+        ruling.text = fmt::format("each of {} elements is within its bound; worst error {:.3g}",
+                                  actual.count(), ruling.worst_error);
     }
     return ruling;
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "assay/framework/check/diagnosis.hpp"
 
@@ -15,19 +14,34 @@ namespace {
 constexpr double plain_error = 0.5;
 /// An error of up to so many times that of storing a value is not, however small the value.
 constexpr double few_roundings = 4;
-/// Values below this share of the mean size, as in the tail of a softmax, do not set the typical size.
+/// Nor is one below this share of the output's mean size, as in the tail of a softmax.
 constexpr double negligible = 0x1p-10;
+/// A shorter line could be all small values by chance.
+constexpr int64_t shortest_line = 8;
 
 /// Some of an output's elements.
 struct Group {
     int64_t count = 0;
     int64_t first = 0;
-
-    void add(const Group& other) {
-        first = count == 0 ? other.first : std::min(first, other.first);
-        count += other.count;
-    }
 };
+
+/// Marks the lines, along any axis, in which every element is loose.
+void mark_whole_lines(const Shape& shape, const std::vector<bool>& loose, std::vector<bool>& marks) {
+    const Shape strides = dense_strides(shape);
+    for (size_t axis = 0; axis < shape.size(); ++axis) {
+        Shape starts = shape;
+        starts[axis] = 1;
+        for_each_offset(starts, strides, [&](int64_t /*line*/, int64_t start) {
+            int64_t run = 0;
+            while (run < shape[axis] && loose[start + run * strides[axis]]) {
+                ++run;
+            }
+            for (int64_t at = 0; run == shape[axis] && run >= shortest_line && at < run; ++at) {
+                marks[start + at * strides[axis]] = true;
+            }
+        });
+    }
+}
 
 /// Looks at one output in stored units, with sizes measured from the zero point.
 class Survey {
@@ -57,34 +71,30 @@ public:
     }
 
     /// Terms cancel by chance, and leave a few values smaller than a bound that is tight for the others. So
-    /// elements count only where most of those whose bounds lie in the same binade are loose too.
+    /// loose elements count only if they fill a line, or are most of those whose bounds are about as wide.
     Group loose() const {
-        struct Binade {
-            int64_t count = 0;
-            Group loose;
-        };
-        std::map<int, Binade> binades;
-        const double least = plain_error * typical_size();
+        const double mean = mean_size();
+        std::vector<bool> is_loose(nearest_.count());
+        // By the exponent of the allowed error: the loose elements less the tight ones.
+        std::map<int, int64_t> excess;
         for (int64_t index = 0; index < nearest_.count(); ++index) {
             throw_if_interrupted();
-            const double error = allowed_error(index);
-            if (error >= least) {
-                Binade& binade = binades[std::ilogb(error)];
-                ++binade.count;
+            if (const double error = allowed_error(index); error >= negligible * mean) {
                 const double value = value_at(index);
-                if (error >= plain_error * std::abs(value - zero_) &&
-                    error > few_roundings * criterion_.rounding(value)) {
-                    binade.loose.add({1, index});
-                }
+                const bool is_zero = nearest_.stored(index) == zero_ || value == zero_;
+                is_loose[index] = error >= plain_error * (is_zero ? mean : std::abs(value - zero_)) &&
+                                  error > few_roundings * criterion_.rounding(value);
+                excess[std::ilogb(error)] += is_loose[index] ? 1 : -1;
             }
         }
-        Group all;
-        for (const auto& [exponent, binade] : binades) {
-            if (2 * binade.loose.count > binade.count) {
-                all.add(binade.loose);
-            }
-        }
-        return all;
+        const auto is_among_loose = [&](int64_t index) {
+            const int exponent = std::ilogb(allowed_error(index));
+            return excess[exponent - 1] + excess[exponent] + excess[exponent + 1] > 0;
+        };
+        std::vector<bool> is_in_line(is_loose.size());
+        mark_whole_lines(nearest_.shape(), is_loose, is_in_line);
+        return elements_where(
+            [&](int64_t index) { return is_in_line[index] || (is_loose[index] && is_among_loose(index)); });
     }
 
     Unchecked report(const Group& group, std::string_view why) const {
@@ -106,8 +116,8 @@ private:
         Group group;
         for (int64_t index = 0; index < nearest_.count(); ++index) {
             throw_if_interrupted();
-            if (holds(index)) {
-                group.add({1, index});
+            if (holds(index) && group.count++ == 0) {
+                group.first = index;
             }
         }
         return group;
@@ -133,18 +143,19 @@ private:
         return std::max(value - within_range(element.low), within_range(element.high) - value);
     }
 
-    /// The median size of the true values that are finite and not zero, or 1 if there are none.
-    double typical_size() const {
-        std::vector<double> sizes = nearest_.stored();
-        std::ranges::transform(sizes, sizes.begin(), [&](double value) { return std::abs(value - zero_); });
-        std::erase_if(sizes, [](double size) { return size == 0 || !std::isfinite(size); });
-        if (sizes.empty()) {
-            return 1;
+    /// Of the true values that are finite and not zero; 1 if there are none. It stands for the size of a
+    /// zero.
+    double mean_size() const {
+        double sum = 0;
+        double count = 0;
+        for (int64_t index = 0; index < nearest_.count(); ++index) {
+            throw_if_interrupted();
+            if (const double size = std::abs(nearest_.stored(index) - zero_); size > 0 && size < infinity) {
+                sum += size;
+                ++count;
+            }
         }
-        const double mean = std::reduce(sizes.begin(), sizes.end()) / static_cast<double>(sizes.size());
-        const auto middle = sizes.begin() + (std::ssize(sizes) - 1) / 2;
-        std::ranges::nth_element(sizes, middle);
-        return std::max(*middle, negligible * mean);
+        return count > 0 ? sum / count : 1;
     }
 
     const Criterion& criterion_;

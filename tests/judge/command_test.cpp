@@ -15,7 +15,7 @@ protected:
     /// Writes a raw dump, and returns its source.
     std::string dump(const std::string& name, const Tensor& tensor) const {
         return folder_.write(name, {tensor.bytes().begin(), tensor.bytes().end()}) +
-               ":type=" + to_string(tensor.type()) + ":shape=" + to_string(tensor.shape());
+               ",type=" + to_string(tensor.type()) + ",shape=" + to_string(tensor.shape());
     }
 
     Ending run(const Tensor& output, std::vector<std::string> arguments = {}) const {
@@ -65,7 +65,7 @@ TEST_F(JudgeCommand, BadInputGetsOneLineAndLeavesNoOldReport) {
     for (const auto& [argument, cause] :
          std::map<std::string, std::string>{{"--set=transpose2=true", "must have the same K"},
                                             {"--set=transpose2", "expected NAME=VALUE"},
-                                            {"--input=x.bin:type=F32", "expected ROLE=FILE"},
+                                            {"--input=x.bin,type=F32", "expected ROLE=FILE"},
                                             {"--input=input1=other.npy", "input1 is given twice"},
                                             {"--input=bias=missing.npy", "missing.npy"},
                                             {"--profile=strict", "arm-fp16"}}) {
@@ -75,6 +75,13 @@ TEST_F(JudgeCommand, BadInputGetsOneLineAndLeavesNoOldReport) {
         EXPECT_EQ(std::ranges::count(ending.err, '\n'), 1) << ending;
     }
     EXPECT_EQ(folder_.read("r.json"), "");
+}
+
+TEST_F(JudgeCommand, SaysHowAFileGetsATypeThatTheOperatorTakes) {
+    EXPECT_THAT(run(Tensor({DataType::f64, {16, 16}})).err,
+                AllOf(HasSubstr("output is F64"), HasSubstr(",type=")));
+    EXPECT_THAT(run(Tensor({u8, {16, 16}})).err,
+                AllOf(HasSubstr("output cannot be U8"), HasSubstr(",scale=")));
 }
 
 TEST_F(JudgeCommand, TheReportReplacesNoTensorAndNoOtherFile) {

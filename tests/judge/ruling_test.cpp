@@ -73,6 +73,33 @@ TEST(Ruling, OneRowThatCannotBeCheckedIsEnough) {
     EXPECT_EQ(ruling.outputs[0].unchecked, 16);
 }
 
+TEST(Ruling, LargeRowsThatAreCheckedDoNotVouchForSmallOnes) {
+    // Only the first row has terms of both signs.
+    Product product(f16, 400, 0);
+    for (int64_t k = 0; k < 400; k += 2) {
+        product.left.set_real(k, -product.left.real(k));
+    }
+    Tensor output = product.result();
+    output.set_stored(0, std::vector<double>(16));
+    const Ruling ruling = product.judged(output, "arm-fp16");
+    EXPECT_THAT(ruling, Is(inconclusive));
+    EXPECT_EQ(ruling.outputs[0].unchecked, 16);
+}
+
+TEST(Ruling, NorDoTightBoundsVouchForOneThatIsFarWider) {
+    Tensor input = random_tensor({f32, {16, 64}}, 1, 0, 2);
+    input.set_real(0, 1e8);
+    input.set_real(1, -1e8);
+    Tensor sums({f32, {16, 1}});
+    for (int64_t index = 0; index < input.count(); ++index) {
+        sums.set_real(index / 64, sums.real(index / 64) + input.real(index));
+    }
+    const Ruling ruling =
+        judged("ReductionOperation", input, sums, "ieee", {{"operation", "sum"}, {"axes", 1}});
+    EXPECT_THAT(ruling, Is(inconclusive));
+    EXPECT_EQ(ruling.outputs[0].unchecked, 1);
+}
+
 TEST(Ruling, AValueThatIsSmallByChanceLeavesAResultLegal) {
     // The first row is far larger than the others, and its first sum is zero.
     Product product(f32, 64);

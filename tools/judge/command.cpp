@@ -23,7 +23,7 @@ using Sources = std::map<std::string, std::string>;
 template <class Map>
 Take assign(Map& target, std::string form) {
     return [&target, form = std::move(form)](const std::string& text) {
-        const size_t equals = text.find_first_of("=:");
+        const size_t equals = text.find_first_of("=,");
         if (equals == 0 || equals == std::string::npos || text[equals] != '=' || equals + 1 == text.size()) {
             throw InputError("expected " + form + "; `assay list --operators` shows the names");
         }
@@ -39,6 +39,19 @@ TensorsByRole read_tensors(const Sources& sources) {
         tensors.emplace(role, formats::read_tensor(source));
     }
     return tensors;
+}
+
+/// What the judge cannot know: how a file's name gives a tensor a type that operators take.
+std::string advice_on(const TensorsByRole& tensors) {
+    for (const auto& [role, tensor] : tensors) {
+        if (info(tensor.type()).reach == TypeInfo::files) {
+            return ". To read " + role + " as another type, add ,type=TYPE to its file's name";
+        }
+        if (tensor.type() == u8 || tensor.type() == s8) {
+            return ". If " + role + " is quantized, add ,scale=S,zero=Z to its file's name";
+        }
+    }
+    return "";
 }
 
 Verdict verdict_of(Legality status) {
@@ -73,8 +86,7 @@ class Judge : public Command {
 public:
     void declare(Options& options) override {
         options.positional("OPERATOR", "One of those that `assay list --operators` shows", store(op_));
-        options.heading(
-            "The call (after FILE may follow :name=, :type=, :shape=, :scale=, :zero= and :axis=)");
+        options.heading("The call (a FILE may be followed by settings, as in y.bin,type=BF16,shape=2x3)");
         options.value("--input", "ROLE=FILE", "An input, from .npy, .npz, safetensors or a raw dump",
                       assign(inputs_, "ROLE=FILE"));
         options.reads(file_in);
@@ -94,8 +106,7 @@ public:
         if (json_path_) {
             json.emplace(*json_path_, report::kinds::judge_json).remove_old();
         }
-        TensorsByRole inputs = read_tensors(inputs_);
-        const Ruling ruling = judge(op_, std::move(inputs), read_tensors(outputs_), settings_, profile_);
+        const Ruling ruling = judge_files();
         std::cout << ruling.text() << std::endl;
         if (json) {
             json->write([&](std::ostream& out) { write_json(out, ruling); });
@@ -104,6 +115,17 @@ public:
     }
 
 private:
+    Ruling judge_files() const {
+        TensorsByRole inputs = read_tensors(inputs_);
+        TensorsByRole outputs = read_tensors(outputs_);
+        const std::string advice = advice_on(inputs).empty() ? advice_on(outputs) : advice_on(inputs);
+        try {
+            return judge(op_, std::move(inputs), std::move(outputs), settings_, profile_);
+        } catch (const InputError& error) {
+            throw InputError(error.what() + advice);
+        }
+    }
+
     static std::string file_in(const std::string& assignment) {
         return formats::file_of(assignment.substr(assignment.find('=') + 1));
     }
@@ -120,7 +142,7 @@ const RegisterCommand<Judge> registered({
     "judge",
     "Says whether tensors that were computed elsewhere are a legal result",
     {"assay judge MatMul --input input1=a.npy --input input2=b.npy --output output=y.npy",
-     "assay judge SoftmaxLayer --input input=run.npz:name=x --output output=y.bin:type=BF16:shape=8x1000 "
+     "assay judge SoftmaxLayer --input input=run.npz,name=x --output output=y.bin,type=BF16,shape=8x1000 "
      "--set axis=1 --profile opencl"},
 });
 

@@ -1,0 +1,57 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "assay/framework/assay.hpp"
+#include "assay/framework/check/criteria.hpp"
+#include "assay/framework/suite/call_of.hpp"
+#include "assay/framework/suite/registry.hpp"
+
+namespace assay::test {
+namespace {
+
+constexpr size_t rows_sampled = 12;
+
+/// States the case as a user would, with its ordinary data and the correctly rounded result.
+Ruling judge_by_name(const Case& which, const Profile& profile) {
+    const Call call = call_of(which, 1);
+    const std::vector<Tensor> drawn = fills_of(which, call, profile).at(0).draw(call, which.random(1), 0);
+    TensorsByRole inputs;
+    for (const Operand& input : call.inputs()) {
+        inputs.emplace(input.role, drawn[inputs.size()]);
+    }
+    TensorsByRole outputs;
+    for (const Criterion& criterion : criteria_of(call, drawn, profile)) {
+        outputs.emplace(call.outputs()[outputs.size()].role, criterion.nearest());
+    }
+    SettingsByName settings;
+    for (const Attribute& attribute : call.attributes) {
+        settings.emplace(attribute.name, attribute.text);
+    }
+    return judge(call.op, inputs, outputs, settings, profile);
+}
+
+TEST(EveryOperator, ARightResultOnOrdinaryDataIsLegal) {
+    // These have infinite inputs, outputs of under one step, and positions close to a tie.
+    const auto is_open_to_choice =
+        testing::ContainsRegex("/EveryInput@|/RunGivenQuantization@|^Scale/.*/Nearest@");
+    std::set<std::string> judged;
+    for (const TestPtr& test : registered_tests()) {
+        if (!test->runs_operator() || !overlap(test->mode, Mode::precommit)) {
+            continue;
+        }
+        for (size_t row = 0; row < test->rows.size(); row += test->rows.size() / rows_sampled + 1) {
+            const Case which(*test, test->rows[row]);
+            const Ruling ruling = judge_by_name(which, Profile::parse("ieee"));
+            const bool is_excused =
+                ruling.status == Legality::inconclusive && testing::Value(which.name(), is_open_to_choice);
+            EXPECT_TRUE(ruling.status == Legality::legal || is_excused) << which.name() << "\n"
+                                                                        << ruling.text();
+            judged.insert(ruling.op);
+        }
+    }
+    EXPECT_EQ(judged.size(), all_specifications().size());
+}
+
+}  // namespace
+}  // namespace assay::test
