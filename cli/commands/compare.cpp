@@ -6,6 +6,7 @@
 #include "assay/cli/program/command.hpp"
 #include "assay/cli/program/values.hpp"
 #include "assay/formats/tensors/comparison.hpp"
+#include "assay/formats/tensors/tensor_source.hpp"
 #include "assay/framework/core/error.hpp"
 #include "assay/report/files/report_file.hpp"
 #include "assay/report/json/json_report.hpp"
@@ -43,9 +44,9 @@ public:
     void declare(Options& options) override {
         options.positional("ACTUAL", "The .npy, .npz, safetensors, PNG or raw file to judge",
                            store(actual_path_));
-        options.reads();
+        options.reads(formats::file_of);
         options.positional("EXPECTED", "The file with the right values", store(expected_path_));
-        options.reads();
+        options.reads(formats::file_of);
         options.heading("Tolerance (an element passes if it meets any limit; with none, it must be equal)");
         const auto limit = [](double& target, double most) {
             return [&target, most](const std::string& text) { target = parse_decimal(text, 0, most); };
