@@ -8,9 +8,11 @@ namespace {
 Words cases_for_large_kernels() {
     return {"GEMM/Float/FP32/Large@m=132:n=131:k=20:memory=tight",
             "GEMM/Float/FP32/Large@m=68:n=67:k=36:transpose1=true:transpose2=true:memory=tight",
+            "GEMM/Float/BF16/Large@m=68:n=67:k=12:memory=tight",
             "GEMMLowp/Quantized/QASYMM8/Large@m=67:n=68:k=12:memory=tight",
             "BatchNormalizationLayer/Float/FP32/Large@image=2x5x4x66:in_place=true:memory=tight",
             "BatchNormalizationLayer/Float/FP16/Large@image=2x5x4x3:memory=tight",
+            "BatchNormalizationLayer/Float/BF16/Large@image=2x5x4x8:memory=tight",
             "AddMulAdd/Quantized/QASYMM8/Large@shape=37x32:sum=true:memory=tight",
             "Gather/Float/FP32/Large@input=4x8:indices=12:axis=1:memory=tight",
             "SoftmaxLayer/Float/FP32/Large@input=19x132:memory=tight",
