@@ -25,16 +25,16 @@ std::vector<Expected> evaluate(const Evaluation& given) {
     Tensor output(given.call["output"]);
     const auto spread_bits = [&](std::string_view role) {
         const Tensor& input = given[role];
-        std::vector<uint32_t> bits;
+        std::vector<uint64_t> bits;
         for (const int64_t index : broadcast_indices(input.shape(), output.shape())) {
             throw_if_interrupted();
             bits.push_back(input.bits(index));
         }
         return bits;
     };
-    const std::vector<uint32_t> condition = spread_bits("condition");
-    const std::vector<uint32_t> first = spread_bits("input1");
-    const std::vector<uint32_t> second = spread_bits("input2");
+    const std::vector<uint64_t> condition = spread_bits("condition");
+    const std::vector<uint64_t> first = spread_bits("input1");
+    const std::vector<uint64_t> second = spread_bits("input2");
     for (int64_t index = 0; index < output.count(); ++index) {
         throw_if_interrupted();
         output.set_bits(index, condition[index] != 0 ? first[index] : second[index]);

@@ -46,7 +46,7 @@ Shape within_limits(Shape shape) {
     return shape;
 }
 
-uint32_t bits_at(const Tensor& tensor, const Shape& coordinates) {
+uint64_t bits_at(const Tensor& tensor, const Shape& coordinates) {
     int64_t index = 0;
     for (size_t axis = 0; axis < coordinates.size(); ++axis) {
         index = index * tensor.shape()[axis] + coordinates[axis];
@@ -54,7 +54,7 @@ uint32_t bits_at(const Tensor& tensor, const Shape& coordinates) {
     return tensor.bits(index);
 }
 
-Expected each_position(const Evaluation& given, const std::function<uint32_t(Shape&)>& element) {
+Expected each_position(const Evaluation& given, const std::function<uint64_t(Shape&)>& element) {
     Tensor output(given.call["output"]);
     const Shape& shape = output.shape();
     Shape at(shape.size(), 0);

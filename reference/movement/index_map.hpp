@@ -22,9 +22,9 @@ bool register_movement(std::string name, std::vector<Parameter> attributes, Shap
 /// Throws Refusal if no tensor can have this shape.
 Shape within_limits(Shape shape);
 
-uint32_t bits_at(const Tensor& tensor, const Shape& coordinates);
+uint64_t bits_at(const Tensor& tensor, const Shape& coordinates);
 
 /// The output, each element from its coordinates, which `element` may change.
-Expected each_position(const Evaluation& given, const std::function<uint32_t(Shape&)>& element);
+Expected each_position(const Evaluation& given, const std::function<uint64_t(Shape&)>& element);
 
 }  // namespace assay::reference

@@ -22,7 +22,7 @@ Shape shape(const Call& call) {
     return padded;
 }
 
-uint32_t constant_bits(const Call& call) {
+uint64_t constant_bits(const Call& call) {
     const Operand& input = call["input"];
     double stored = call.real("value");
     if (is_quantized(input.type)) {
@@ -50,7 +50,7 @@ Expected evaluate(const Evaluation& given) {
     const Tensor& input = given["input"];
     const Shape pads = given.call.integers("pads");
     const std::string& mode = given.call.word("mode");
-    const uint32_t constant = constant_bits(given.call);
+    const uint64_t constant = constant_bits(given.call);
     return each_position(given, [&](Shape& at) {
         for (size_t axis = 0; axis < at.size(); ++axis) {
             const int64_t size = input.shape()[axis];

@@ -160,8 +160,7 @@ private:
     Fill rise_and_fall() const {
         // Products that leave many bits of the accumulator unused would be summed exactly, so most are scaled
         // down until their last bits are lost.
-        const int unused_bits = format_of(profile_.accumulator(type_)).bits - 2 * format_of(type_).bits;
-        const double lesser = unused_bits > 4 ? power_of_two(-unused_bits) : 1;
+        const double lesser = power_of_two(-spare_bits(type_, profile_.accumulator(type_)));
         const auto mirrored = [lesser](const FactorLayout& layout, double limit, bool is_right) {
             return by_place(layout,
                             [=, last = layout.depth - 1, step = layout.step](Place at, const Random& random) {

@@ -1,5 +1,6 @@
 // LayerNorm, InstanceNormalizationLayer and RMSNorm.
 #include "assay/framework/core/interrupt.hpp"
+#include "assay/reference/common/formats.hpp"
 #include "assay/reference/common/forms.hpp"
 #include "assay/reference/common/layout.hpp"
 #include "assay/reference/common/outputs.hpp"
@@ -50,19 +51,32 @@ std::vector<Shape> shapes(const Call& call, const Geometry& geometry) {
     return all;
 }
 
+/// The least variance that a line can have beside its mean. Where squares are summed without rounding, only
+/// this makes the rounding of the squared mean matter.
+Fill one_apart(const LineFills& make, const FloatFormat& format, int64_t length) {
+    return make.by_line("one-apart", [format, length](const Random& line, int64_t k) {
+        const double level = format.nearest(line.uniform(0, 256, 500));
+        return line.sign(0) * (level + (k == line.integer(1, 0, length - 1) ? format.ulp(level) : 0));
+    });
+}
+
 std::vector<Fill> fills(const Call& call, const Profile& profile, const Geometry& geometry) {
     const LineFills make(call, profile, geometry.lines);
     std::vector<Fill> all = make.common();
     all.insert(all.end(), {make.exact(), make.offset(), LineFills::of_input("tiny-variance", spread(0.004))});
+    const DataType type = call["input"].type;
+    if (call.op != "RMSNorm" && spare_bits(type, profile.accumulator(type)) > 0) {
+        all.push_back(one_apart(make, format_of(type), geometry.lines.length()));
+    }
     if (call.has("gamma") && call.has("beta")) {
         // Only the addition of beta has an error that matters, so its direction shows.
-        const int tiny = -format_of(call["input"].type).bits - 3;
+        const int tiny = -format_of(type).bits - 3;
         all.push_back({"last-step", spread(6), {{"gamma", magnitudes(tiny, tiny)}}});
     }
     if (call.op == "RMSNorm") {
         // With no beta to add, the direction of rounding shows only at the two ends of the range.
         make.add_underflowing(all);
-        if (call.has("gamma") && !is_narrow(call["input"].type) && profile.keeps_non_finite) {
+        if (call.has("gamma") && !is_narrow(type) && profile.keeps_non_finite) {
             all.push_back(
                 {"overflowing", spread(2), {{"gamma", sprinkle(spread(2), magnitudes(127, 127), 0.25)}}});
         }

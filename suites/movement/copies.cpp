@@ -1,4 +1,5 @@
 // Permute, Reshape, Pad, StridedSlice and Tile: the operators whose fixture is one shape.
+#include "assay/datasets/common.hpp"
 #include "assay/datasets/network_movement.hpp"
 #include "assay/suites/common/registration.hpp"
 #include "assay/suites/movement/moves.hpp"
@@ -79,6 +80,8 @@ void define_tile(Suite& suite) {
                 .large = rows({"input=1x3:repeats=70001x1", "input=2x257:repeats=3x259"}),
                 .invalid = combine(rows({"input=3x4"}),
                                    rows({"repeats=2", "repeats=1x1x1", "repeats=0x1", "repeats=1x-1"}))});
+    // The small inputs are so few that some seeds put no NaN among them.
+    suite.check("ManyValues", Mode::both, combine(float_types(), rows({"input=7x67:repeats=1x2"})));
 }
 
 bool register_copy(const std::string& op, void (*define)(Suite&)) {

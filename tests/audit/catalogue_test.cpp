@@ -7,6 +7,7 @@
 #include "assay/framework/suite/registry.hpp"
 #include "assay/tests/audit/support.hpp"
 #include "assay/tools/audit/engine/variant.hpp"
+#include "assay/tools/audit/report/text.hpp"
 
 namespace assay::test {
 namespace {
@@ -45,7 +46,9 @@ TEST(Slice, LegalImplementationsMayWorkInBf16WhereTheProfileSaysSo) {
     const AuditRecord record =
         audit_of("/BF16/(?!Tiles|EveryInput)",
                  {.profiles = {"ieee bf16_accumulator=BF16 bf16_arithmetic=BF16"}, .only = {"legal"}});
-    EXPECT_TRUE(passes(record));
+    // The audit as a whole need not pass: long lines that are summed in 8 bits make weak cases.
+    const report::AuditTally tally = report::audit_tally(record);
+    EXPECT_EQ(tally.legal_failed + tally.control_failed, 0) << report::audit_text(record, {});
     std::set<std::string> taken;
     for (const SubjectResult& subject : record.subjects) {
         for (const LegalResult& legal : subject.legal) {

@@ -97,13 +97,13 @@ TEST(ActivationValues, AgreeWithMpfrOverTheWholeRange) {
 }
 
 TEST(ActivationCases, SeeEveryInputOfThe16BitAnd8BitTypesInPrecommit) {
-    std::map<std::pair<DataType, std::string>, std::set<uint32_t>> seen;
+    std::map<std::pair<DataType, std::string>, std::set<uint64_t>> seen;
     const Profile profile = Profile::parse("gles");
     for (const Case& listed : precommit_runs("ActivationLayer")) {
         if (listed.test().name == "EveryInput") {
             const Call call = call_of(listed, 7);
             const Tensor input = fills_of(listed, call, profile).at(0).draw(call, listed.random(7), 0).at(0);
-            std::set<uint32_t>& patterns = seen[{listed.type(), call.word("activation")}];
+            std::set<uint64_t>& patterns = seen[{listed.type(), call.word("activation")}];
             for (int64_t index = 0; index < input.count(); ++index) {
                 patterns.insert(input.bits(index));
             }

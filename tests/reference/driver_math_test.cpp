@@ -133,7 +133,7 @@ void expect_agreement(const Rules& rules) {
 
 TEST(DriverMathValues, OfOpenClAgreeWithMpfr) {
     for (const Function& function : opencl_functions()) {
-        expect_agreement(opencl_rules(function, Element::f32, {}));
+        expect_agreement(opencl_rules(function, f32, {}));
     }
 }
 

@@ -221,6 +221,12 @@ void register_cast() {
               .needs = {takes_floats(), gives_integers},
               .run = round_to_nearest}});
     register_need(op, {"f32-through-f16", "bf16-through-f16"}, loses_in(f16));
+    register_need(
+        op, {"bf16-through-f16"},
+        unless_permitted("any rounding, and the input is within the range of F16", [](const Target& target) {
+            return !target.profile.rounds_to_nearest &&
+                   info(first_input(target.call).type).highest <= info(f16).highest;
+        }));
     register_need(op, {"s32-through-f32"}, loses_in(f32));
     register_need(op, {"result-truncated"}, loses_in());
     register_need(op, {"result-truncated"},
