@@ -58,7 +58,7 @@ TEST(ListOperators, ShowsWhatARowMaySay) {
     const Ending ending = assay({"list", "--operators"});
     EXPECT_EQ(ending.exit_code, 0);
     EXPECT_THAT(ending.out,
-                AllOf(HasSubstr("FullyConnectedLayer\n  types: F32, F16, QASYMM8"),
+                AllOf(HasSubstr("FullyConnectedLayer\n  types: F32, F16, BF16, QASYMM8"),
                       HasSubstr("takes: bias ([N], optional)\n  gives: output ([..., N])"),
                       ContainsRegex("  n +\\(required\\)"), ContainsRegex("  bias +false +true, false"),
                       HasSubstr("bounded_relu"), HasSubstr("ROLE.quant")));
