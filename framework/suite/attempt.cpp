@@ -1,5 +1,6 @@
 #include "assay/framework/suite/attempt.hpp"
 
+#include <algorithm>
 #include <cfenv>
 
 #include "assay/framework/core/out_of_memory.hpp"
@@ -52,7 +53,7 @@ void attempt(const Case& which, std::optional<PreparedCall>& prepared, std::uniq
     } catch (const std::exception& error) {
         // It comes first, since it casts doubt on whatever else was found.
         found.fail({"broken case", std::string("the case could not be judged: ") + error.what()});
-        std::ranges::rotate(found.findings, found.findings.end() - 1);
+        std::rotate(found.findings.begin(), found.findings.end() - 1, found.findings.end());
         found.device_is_sound = false;
     }
     result.output = device->take_output();
