@@ -1,2 +1,2 @@
-assay_test(USES assay_cli assay_tools assay_reference assay_suites assay_test_support NEEDS assay_product test_plugin_faulty)
+assay_test(USES assay_cli assay_formats assay_tools assay_reference assay_suites assay_test_support NEEDS assay_product test_plugin_faulty)
 assay_test_uses_program(docs_test)

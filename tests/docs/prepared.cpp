@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "assay/formats/tensors/npy_tensor.hpp"
 #include "assay/tests/cli/program.hpp"
 
 namespace assay::test {
@@ -33,6 +34,21 @@ void prepare_runs(const ScratchFolder& folder) {
     for (const char* name : {"BUNDLE", "A", "B"}) {
         fs::copy(kept / kept.names().at(0), folder / name);
     }
+}
+
+/// A product and a softmax, each with its right result.
+void prepare_tensors(const ScratchFolder& folder) {
+    const auto filled = [](const TensorDesc& desc, double value) {
+        Tensor tensor(desc);
+        tensor.set_stored(0, std::vector<double>(tensor.count(), value));
+        return tensor;
+    };
+    folder.write("a.npy", formats::npy_of(filled({f16, {2, 3}}, 1)));
+    folder.write("b.npy", formats::npy_of(filled({f16, {3, 2}}, 2)));
+    folder.write("y.npy", formats::npy_of(filled({f16, {2, 2}}, 6)));
+    folder.write("x.npy", formats::npy_of(filled({bf16, {8, 1000}}, 1)));
+    const Tensor shares = filled({bf16, {8, 1000}}, 0.001);
+    folder.write("y.bin", {shares.bytes().begin(), shares.bytes().end()});
 }
 
 /// A field of a protocol buffer that holds fewer than 128 bytes.
@@ -71,6 +87,7 @@ void prepare_files(const ScratchFolder& folder) {
     folder.write("flakes.txt", "/RoPE/\n");
     folder.write("layers.csv", "operator,type,input,n\nFullyConnectedLayer,F32,3x7,16\n");
     folder.write("model.onnx", onnx_model());
+    prepare_tensors(folder);
     prepare_runs(folder);
 }
 

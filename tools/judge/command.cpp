@@ -142,7 +142,7 @@ const RegisterCommand<Judge> registered({
     "judge",
     "Says whether tensors that were computed elsewhere are a legal result",
     {"assay judge MatMul --input input1=a.npy --input input2=b.npy --output output=y.npy",
-     "assay judge SoftmaxLayer --input input=run.npz,name=x --output output=y.bin,type=BF16,shape=8x1000 "
+     "assay judge SoftmaxLayer --input input=x.npy --output output=y.bin,type=BF16,shape=8x1000 "
      "--set axis=1 --profile opencl"},
 });
 
