@@ -27,7 +27,8 @@ constexpr std::array<BuiltIn, 6> built_in{{
      "log1p.abs=5.97e-7 "
      "tanh=8 tanh.abs=9.54e-7 erf.abs=9.54e-7 sin.abs=4.89e-4"},
     {"fast",
-     "gles f32_factor_bits=8 f16_accumulator=F16 f16_arithmetic=F16 rounding=nearest deterministic=false "
+     "gles f32_factor_bits=8 f16_accumulator=F16 f16_arithmetic=F16 rounding=nearest sqrt=6.5 "
+     "deterministic=false "
      "requantize_error=1 winograd=true"},
 }};
 
