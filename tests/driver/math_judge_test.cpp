@@ -311,6 +311,12 @@ TEST(MathJudge, TheStandAloneProgramIsToldTheSame) {
     }
 }
 
+TEST(MathJudge, TheStandAloneProgramIsToldARangeOnce) {
+    Wanted wanted(results_buffer, Element::f32);
+    allow(opencl("erfc"), Standard::text_or_khronos, {8, 1, 1}, 0, wanted);
+    EXPECT_EQ(wanted.ranges().size(), 1U);
+}
+
 TEST(MathTally, TheFastLoopFindsWhatTheJudgeFinds) {
     constexpr uint32_t length = 16;
     constexpr uint32_t factor = 12345;

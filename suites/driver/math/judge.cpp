@@ -191,7 +191,12 @@ Verdict judge(const Rules& rules, const Arguments& at, double got) {
 }
 
 void allow(const Rules& rules, Standard standard, const Arguments& at, size_t index, Wanted& wanted) {
+    std::vector<Target> written;
     const auto allow_target = [&](const Target& target) {
+        if (std::ranges::any_of(written, [&](const Target& each) { return each.covers(target); })) {
+            return;
+        }
+        written.push_back(target);
         if (std::isnan(target.limit)) {
             wanted.allow_bits(index, 0, ~uint32_t{0});
         } else if (std::isnan(target.low)) {
@@ -204,10 +209,11 @@ void allow(const Rules& rules, Standard standard, const Arguments& at, size_t in
             wanted.allow_floats(index, -0.0, 0.0);
         }
     };
-    each_target(rules, at, allow_target);
+    // These are the wider ones, and mostly cover the others.
     if (standard == Standard::text_or_khronos) {
         each_khronos_target(rules, at, allow_target);
     }
+    each_target(rules, at, allow_target);
 }
 
 }  // namespace assay::driver::math

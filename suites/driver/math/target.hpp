@@ -28,6 +28,11 @@ struct Target {
         return got >= low && got <= high &&
                (got != 0 || (std::signbit(got) ? std::signbit(low) : !std::signbit(high)));
     }
+    bool covers(const Target& other) const {
+        const Target range{truth, limit, low, high};
+        return std::isnan(limit) || (!std::isnan(other.limit) && range.holds(other.low) &&
+                                     range.holds(other.high) && (or_zero || !other.or_zero));
+    }
     bool reaches_zero() const { return low <= 0 && high >= 0; }
 };
 
