@@ -6,7 +6,9 @@ namespace assay::test {
 namespace {
 
 /// The machine may have a GPU, or other software drivers.
-const Words usual_drivers{"env", "OCL_ICD_VENDORS=pocl.icd", "LIBGL_ALWAYS_SOFTWARE=1"};
+const Words usual_drivers =
+    Words{"env", "OCL_ICD_VENDORS=pocl.icd", "LIBGL_ALWAYS_SOFTWARE=1", "GALLIUM_DRIVER=llvmpipe"} +
+    limited_to(Instructions::sse2);
 
 JsonDocument run_case(const std::string& name, const Words& prefix, const ScratchFolder& folder) {
     const Ending ending = run_to_end(usual_drivers + prefix +
@@ -18,6 +20,29 @@ JsonDocument run_case(const std::string& name, const Words& prefix, const Scratc
 }
 
 }  // namespace
+
+#ifdef __x86_64__
+Words limited_to(Instructions instructions) {
+    if (instructions == Instructions::sse2) {
+        return {"POCL_KERNELLIB_NAME=sse2", "GALLIUM_OVERRIDE_CPU_CAPS=sse2", "LP_NATIVE_VECTOR_WIDTH=128"};
+    }
+    // Mesa's "avx" takes away only AVX-512.
+    return {"POCL_KERNELLIB_NAME=avx2", "GALLIUM_OVERRIDE_CPU_CAPS=avx", "LP_NATIVE_VECTOR_WIDTH=256"};
+}
+
+bool host_has(Instructions instructions) {
+    return instructions == Instructions::sse2 ||
+           (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"));
+}
+#else
+Words limited_to(Instructions /*instructions*/) {
+    return {};
+}
+
+bool host_has(Instructions /*instructions*/) {
+    return false;
+}
+#endif
 
 Words tampering(const std::string& from, const std::string& to) {
     return {"env", "LD_PRELOAD=" ASSAY_BUILD_DIR "/tests/plugins/tamper.so", "ASSAY_TEST_FROM=" + from,

@@ -5,10 +5,17 @@
 
 namespace assay::test {
 
+enum class Instructions { sse2, avx2 };
+
+/// The variables that keep PoCL and Mesa to these instructions. Without them, each compiles for the host's
+/// own. There are none on other architectures.
+Words limited_to(Instructions instructions);
+bool host_has(Instructions instructions);
+
 /// To stand before a command: the driver then compiles `to` wherever a kernel says `from`.
 Words tampering(const std::string& from, const std::string& to);
 
-/// One case on PoCL or llvmpipe.
+/// One case on PoCL or llvmpipe, limited to SSE2.
 class DriverCase {
 public:
     /// `prefix` stands before assay, and before the stand-alone program.
