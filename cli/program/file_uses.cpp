@@ -13,12 +13,13 @@
 namespace assay::cli {
 namespace {
 
-/// A terminal and /dev/null keep nothing that the console could spoil.
+/// A terminal and /dev/null keep nothing that the console could spoil. A folder stands in for a closed
+/// stream.
 bool is_standard_output(const std::string& path) {
     struct stat file {};
     struct stat output {};
     return stat(path.c_str(), &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 && !S_ISCHR(file.st_mode) &&
-           file.st_dev == output.st_dev && file.st_ino == output.st_ino;
+           !S_ISDIR(file.st_mode) && file.st_dev == output.st_dev && file.st_ino == output.st_ino;
 }
 
 }  // namespace
@@ -44,9 +45,10 @@ void FileUses::require_distinct() const {
             continue;
         }
         for (const Use& other : uses_) {
-            if (other.purpose != output.purpose &&
-                (report::are_one_file(output.path, other.path) ||
-                 (output.is_standard_output && other.is_standard_output))) {
+            // Standard output takes one output after another.
+            const bool share_a_stream = output.is_standard_output && other.is_standard_output;
+            if (other.purpose != output.purpose && !share_a_stream &&
+                report::are_one_file(output.path, other.path)) {
                 throw InputError(fmt::format("{} '{}': {} would replace {}, since {} '{}' is the same file",
                                              output.option, output.path, output.purpose, other.purpose,
                                              other.option, other.path));

@@ -114,7 +114,7 @@ Words shortened(const Declared& declared, Words arguments) {
 
 /// The first case that the command selects, without its backend.
 std::string first_case(const Words& arguments) {
-    const Ending listed = assay(arguments + Words{"--list-tests"});
+    const Ending listed = assay(without(arguments, "--json-file") + Words{"--list-tests"});
     const size_t start = listed.out.find('/');
     if (listed.exit_code != 0 || start == std::string::npos) {
         throw std::runtime_error("it selects no case: " + listed.err);

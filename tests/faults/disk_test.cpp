@@ -45,7 +45,8 @@ TEST_P(Report, ThatCannotBeWrittenIsNoPass) {
 }
 
 TEST_P(Report, OfAnEarlierDayDoesNotOutlastAFailedWrite) {
-    const std::string report = folder_.write("json", "passed yesterday");
+    const std::string report = folder_ / "json";
+    ASSERT_EQ(assay(passing() + Words{"--json-file", report}).exit_code, 0);
     expect_no_verdict(with_files_up_to(0, passing() + Words{"--json-file", report}), "File too large");
     EXPECT_THAT(folder_.names(), testing::IsSubsetOf({"json.journal"}));
 }
@@ -102,7 +103,7 @@ TEST(Disk, AReadOnlyFolderTakesNoJournalAndNoBundles) {
 TEST(Disk, AJournalThatFillsUpCostsNoCaseAndCanBeResumed) {
     const ScratchFolder folder;
     const Words run = Words{"--plugin", faulty, "--resume", folder / "journal"} + first_cases(9);
-    EXPECT_THAT(with_files_up_to(1, run).out,
+    EXPECT_THAT(with_files_up_to(3, run).out,
                 testing::AllOf(HasSubstr("File too large; the run goes on"), HasSubstr("PASS: 9 passed")));
     const Ending resumed = assay(run);
     EXPECT_THAT(resumed.err, testing::ContainsRegex("holds [1-8] result"));

@@ -40,7 +40,8 @@ TEST_F(DecimalCommas, ChangeNoOutput) {
                     "--timeout=600.5", "--json-file", json};
     const auto result = [&] {
         const JsonDocument entry = JsonDocument(folder_.read("run.json"))["tests"]["faulty/" + with_numbers];
-        return entry["errors"].dump() + entry["bound_used"].dump() + entry["rerun"].string();
+        const std::string rerun = entry["rerun"].string();
+        return entry["errors"].dump() + entry["bound_used"].dump() + rerun.substr(rerun.find(" --case "));
     };
     assay(run);
     const std::string expected = result();

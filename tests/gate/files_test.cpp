@@ -124,7 +124,8 @@ TEST_F(Files, AReportOnStandardOutputIsAllThatGoesThere) {
               "3");
     const Words compare{"compare", bundle + "input.npy", bundle + "input.npy", "--json-file=/dev/stdout"};
     EXPECT_EQ(JsonDocument(expect_exit(0, compare).out)["verdict"].string(), "passed");
-    expect_exit(2, three_cases({"--json-file=/dev/stdout", "--junit-file=/dev/stdout"}));
+    EXPECT_THAT(expect_exit(0, three_cases({"--json-file=/dev/stdout", "--junit-file=/dev/stdout"})).out,
+                testing::MatchesRegex("\\{\n.*\n}\n<\\?xml.*</testsuites>\n"));
 
     const Words printing{"--in-process", "--device=print", "--json-file=/dev/stdout"};
     EXPECT_EQ(JsonDocument(expect_exit(0, three_cases(printing)).out)["tests"].size(), 3);

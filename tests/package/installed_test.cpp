@@ -100,7 +100,7 @@ TEST_F(Installed, TheExampleOfAPluginNeedsNoOtherPackage) {
     EXPECT_THAT(test_project(build_example("plugin", no_libraries)), ContainsRegex("relu [. ]+Passed"));
 
     EXPECT_TRUE(fs::exists(prefix_ + "/include/assay/plugin.hpp"));
-    EXPECT_FALSE(fs::exists(prefix_ + "/include/assay/framework/worker"));
+    EXPECT_FALSE(fs::exists(prefix_ + "/include/assay/framework/device/worker"));
     EXPECT_TRUE(fs::exists(prefix_ + "/share/bash-completion/completions/assay"));
     EXPECT_TRUE(fs::exists(prefix_ + "/share/zsh/vendor-completions/_assay"));
 }
