@@ -312,7 +312,7 @@ TEST(MathJudge, TheStandAloneProgramIsToldTheSame) {
 }
 
 TEST(MathJudge, TheStandAloneProgramIsToldARangeOnce) {
-    Wanted wanted(results_buffer, Element::f32);
+    Wanted wanted(results_buffer, f32);
     allow(opencl("erfc"), Standard::text_or_khronos, {8, 1, 1}, 0, wanted);
     EXPECT_EQ(wanted.ranges().size(), 1U);
 }
