@@ -45,6 +45,10 @@ LineModel model(Form form) {
     };
 }
 
+Variant in_form(const std::string& name, Form form) {
+    return {.name = name, .run = as_declared(model(form))};
+}
+
 const Operators lrn{"NormalizationLayer"};
 
 /// The power or its reciprocal has a significand of at most sqrt(2), where 16 ULP of F16 are 1.1% or more.
@@ -54,18 +58,16 @@ const Need has_an_accurate_power =
                target.profile.accuracy(Math::pow).ulps >= 16;
     });
 
-const bool registered =
-    register_legal(lrn, in_every_order(model(Form::by_pow))) &&
-    register_legal(lrn, {{.name = "exp-of-log", .run = as_declared(model(Form::by_exp_and_log))}}) &&
-    register_faults(lrn, with_narrow_sums(model(Form::by_pow))) &&
-    register_faults(lrn,
-                    {{.name = "window-sides-swapped", .run = as_declared(model(Form::sides_swapped))},
-                     {.name = "alpha-not-divided-by-size", .run = as_declared(model(Form::alpha_undivided))},
-                     {.name = "border-averaged", .run = as_declared(model(Form::averaged_inside))},
-                     attribute_ignored("layout-ignored", "layout", "NCHW"),
-                     attribute_ignored("bias-ignored", "bias", 1)}) &&
-    register_need(lrn, {"high-by-1-percent"}, has_an_accurate_power) &&
-    register_need(lrn, {"result-truncated"}, shows_the_last_rounding());
+const bool registered = register_legal(lrn, in_every_order(model(Form::by_pow))) &&
+                        register_legal(lrn, {in_form("exp-of-log", Form::by_exp_and_log)}) &&
+                        register_faults(lrn, with_narrow_sums(model(Form::by_pow))) &&
+                        register_faults(lrn, {in_form("window-sides-swapped", Form::sides_swapped),
+                                              in_form("alpha-not-divided-by-size", Form::alpha_undivided),
+                                              in_form("border-averaged", Form::averaged_inside),
+                                              attribute_ignored("layout-ignored", "layout", "NCHW"),
+                                              attribute_ignored("bias-ignored", "bias", 1)}) &&
+                        register_need(lrn, {"high-by-1-percent"}, has_an_accurate_power) &&
+                        register_need(lrn, {"result-truncated"}, shows_the_last_rounding());
 
 }  // namespace
 }  // namespace assay::audit
