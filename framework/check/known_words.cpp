@@ -29,7 +29,9 @@ const std::vector<Word>& all_words() {
 }
 
 std::optional<std::string> unless_known(const std::string& word, const DeviceInfo& device) {
-    return std::ranges::count(split(device.knows, ' '), word) == 0 ? std::optional(word) : std::nullopt;
+    std::string known = to_lower(device.knows);
+    std::ranges::replace(known, ',', ' ');
+    return std::ranges::count(split(known, ' '), to_lower(word)) == 0 ? std::optional(word) : std::nullopt;
 }
 
 }  // namespace

@@ -12,6 +12,18 @@
 namespace assay {
 namespace {
 
+/// The largest error that some finite element could have had, and passed.
+double widest_bound(const Criterion& criterion) {
+    double widest = 0;
+    for (int64_t index = 0; index < criterion.output().count(); ++index) {
+        const double value = criterion.element(index).value;
+        const Accepted accepted = criterion.accepted(index);
+        const double bound = std::max(value - accepted.low, accepted.high - value);
+        widest = std::isfinite(bound) ? std::max(widest, bound) : widest;
+    }
+    return widest;
+}
+
 OutputRuling rule_on(const std::string& role, const Tensor& actual, const Criterion& criterion) {
     // Statistics would raise false alarms on data that is not known to be random.
     const Judgement judgement = judge_output(actual, criterion, /*is_smooth=*/false);
@@ -27,8 +39,9 @@ OutputRuling rule_on(const std::string& role, const Tensor& actual, const Criter
     } else if (criterion.bits()) {
         ruling.text = fmt::format("each of {} elements has the right bits", actual.count());
     } else {
-        ruling.text = fmt::format("each of {} elements is within its bound; worst error {:.3g}",
-                                  actual.count(), ruling.worst_error);
+        ruling.text =
+            fmt::format("each of {} elements is within its bound; worst error {:.3g}, widest bound {:.3g}",
+                        actual.count(), ruling.worst_error, widest_bound(criterion));
     }
     return ruling;
 }

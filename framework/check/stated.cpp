@@ -20,6 +20,13 @@ std::optional<std::string> find_mismatch(const Tensor& actual, const Tensor& exp
                    ? "the quantizations differ"
                    : fmt::format("actual is {}, but expected is {}", text(actual), text(expected));
     }
+    // The judge works in double, which would make neighbours equal.
+    for (int64_t index = 0;
+         !is_float(actual.type()) && info(actual.type()).bits > 53 && index < actual.count(); ++index) {
+        if (std::abs(expected.stored(index)) >= 0x1p53 && actual.bits(index) != expected.bits(index)) {
+            return fmt::format("element {} differs, and from 2^53 on only equal integers match", index);
+        }
+    }
     const std::optional<Finding> finding = judge(actual, Criterion(expected, tolerance)).finding;
     return finding ? std::optional(finding->text) : std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "assay/framework/check/diagnosis.hpp"
 
@@ -11,10 +12,10 @@ namespace assay {
 namespace {
 
 /// An error of this share of a value is plainly wrong.
-constexpr double plain_error = 0.5;
+constexpr double plain_error = 0.125;
 /// An error of up to so many times that of storing a value is not, however small the value.
 constexpr double few_roundings = 4;
-/// Nor is one below this share of the output's mean size, as in the tail of a softmax.
+/// Nor is one below this share of both 1 and the output's typical size, as in the tail of a softmax.
 constexpr double negligible = 0x1p-10;
 /// A shorter line could be all small values by chance.
 constexpr int64_t shortest_line = 8;
@@ -73,16 +74,16 @@ public:
     /// Terms cancel by chance, and leave a few values smaller than a bound that is tight for the others. So
     /// loose elements count only if they fill a line, or are most of those whose bounds are about as wide.
     Group loose() const {
-        const double mean = mean_size();
+        const double typical = typical_size();
         std::vector<bool> is_loose(nearest_.count());
         // By the exponent of the allowed error: the loose elements less the tight ones.
         std::map<int, int64_t> excess;
         for (int64_t index = 0; index < nearest_.count(); ++index) {
             throw_if_interrupted();
-            if (const double error = allowed_error(index); error >= negligible * mean) {
+            if (const double error = allowed_error(index); error >= negligible * std::min(typical, 1.0)) {
                 const double value = value_at(index);
                 const bool is_zero = nearest_.stored(index) == zero_ || value == zero_;
-                is_loose[index] = error >= plain_error * (is_zero ? mean : std::abs(value - zero_)) &&
+                is_loose[index] = error >= plain_error * (is_zero ? typical : std::abs(value - zero_)) &&
                                   error > few_roundings * criterion_.rounding(value);
                 excess[std::ilogb(error)] += is_loose[index] ? 1 : -1;
             }
@@ -143,19 +144,23 @@ private:
         return std::max(value - within_range(element.low), within_range(element.high) - value);
     }
 
-    /// Of the true values that are finite and not zero; 1 if there are none. It stands for the size of a
-    /// zero.
-    double mean_size() const {
-        double sum = 0;
-        double count = 0;
+    /// Of the true values that are finite and not zero: the mean size, or the upper quartile where a few
+    /// large values have raised the mean above it. 1 if there are none. It stands for the size of a zero.
+    double typical_size() const {
+        std::vector<double> sizes;
         for (int64_t index = 0; index < nearest_.count(); ++index) {
             throw_if_interrupted();
             if (const double size = std::abs(nearest_.stored(index) - zero_); size > 0 && size < infinity) {
-                sum += size;
-                ++count;
+                sizes.push_back(size);
             }
         }
-        return count > 0 ? sum / count : 1;
+        if (sizes.empty()) {
+            return 1;
+        }
+        const auto quartile = sizes.begin() + std::ssize(sizes) * 3 / 4;
+        std::ranges::nth_element(sizes, quartile);
+        return std::min(*quartile,
+                        std::reduce(sizes.begin(), sizes.end()) / static_cast<double>(sizes.size()));
     }
 
     const Criterion& criterion_;
@@ -182,8 +187,9 @@ Unchecked find_unchecked(const Tensor& actual, const Criterion& criterion) {
         return survey.report(lost, "the bound is so wide that an output of all zeros would pass");
     }
     const Group loose = survey.loose();
-    return loose.count > 0 ? survey.report(loose, "the bound admits errors of half their size or more")
-                           : Unchecked();
+    return loose.count > 0
+               ? survey.report(loose, "the bound admits errors of an eighth of their size or more")
+               : Unchecked();
 }
 
 }  // namespace assay

@@ -26,6 +26,12 @@ TEST(Assertions, AStatedToleranceHasNoFloor) {
     EXPECT_FALSE(gtest::is_within(1e-30F, 0.0F, Tolerance::rel(0.5)));
     EXPECT_THAT(gtest::is_within(std::vector{1.0F, 2.5F}, std::vector{1.0F, 2.0F}).message(),
                 HasSubstr("[1]  actual 2.5  expected 2"));
+    Tensor large({DataType::s64, {1}});
+    Tensor next = large;
+    large.set_bits(0, uint64_t{1} << 53);
+    next.set_bits(0, (uint64_t{1} << 53) + 1);
+    EXPECT_FALSE(gtest::is_within(next, large));
+    EXPECT_TRUE(gtest::is_within(next, next));
     EXPECT_FALSE(gtest::is_within(Tensor({f32, {2}}), Tensor({f16, {2}})));
 }
 

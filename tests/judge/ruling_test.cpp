@@ -45,7 +45,7 @@ TEST(Ruling, NorDoesOneThatAdmitsHalfOfEachValue) {
     EXPECT_THAT(positive.judged(positive.zeros(), "arm-fp16"), Is(illegal));
     const Ruling right = positive.judged(positive.result(), "arm-fp16");
     EXPECT_THAT(right, Is(inconclusive));
-    EXPECT_THAT(right.text(), HasSubstr("half their size"));
+    EXPECT_THAT(right.text(), HasSubstr("an eighth of their size"));
 }
 
 TEST(Ruling, NamesOnlyTheProfilesThatShowAResultToBeLegal) {
@@ -75,15 +75,30 @@ TEST(Ruling, OneRowThatCannotBeCheckedIsEnough) {
 
 TEST(Ruling, LargeRowsThatAreCheckedDoNotVouchForSmallOnes) {
     // Only the first row has terms of both signs.
-    Product product(f16, 400, 0);
-    for (int64_t k = 0; k < 400; k += 2) {
+    Product product(f16, 200, 0);
+    for (int64_t k = 0; k < 200; k += 2) {
         product.left.set_real(k, -product.left.real(k));
     }
-    Tensor output = product.result();
-    output.set_stored(0, std::vector<double>(16));
-    const Ruling ruling = product.judged(output, "arm-fp16");
+    const Ruling ruling = product.judged(product.result(), "arm-fp16");
     EXPECT_THAT(ruling, Is(inconclusive));
     EXPECT_EQ(ruling.outputs[0].unchecked, 16);
+}
+
+TEST(Ruling, OneLargeSumDoesNotMakeTheOthersNegligible) {
+    constexpr int64_t length = 100'000;
+    Tensor input = random_tensor({f32, {16, length}}, 1);
+    input.set_stored(0, std::vector<double>(length, 200));
+    Tensor sums({f32, {16, 1}});
+    sums.set_real(0, 200 * length);
+    EXPECT_NE(judged("ReductionOperation", input, sums, "ieee", {{"operation", "sum"}, {"axes", 1}}).status,
+              legal);
+}
+
+TEST(Ruling, ASumTooLongForItsBoundToShowAHalfAccumulatorIsNoPass) {
+    const Product product(f16, 28672);
+    EXPECT_NE(product.judged(product.result(0, f16)).status, legal);
+    const Product usual(f16, 4096);
+    EXPECT_THAT(usual.judged(usual.result()), Is(legal));
 }
 
 TEST(Ruling, NorDoTightBoundsVouchForOneThatIsFarWider) {

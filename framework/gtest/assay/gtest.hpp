@@ -50,6 +50,10 @@ inline testing::AssertionResult is_within(std::span<const float> actual, std::sp
 inline testing::AssertionResult is_within(float actual, float expected, const Tolerance& tolerance = {}) {
     return is_within(std::span(&actual, 1), std::span(&expected, 1), tolerance);
 }
+/// Other numbers would be rounded to float in silence, and then compare as equal.
+template <class Actual, class Expected>
+requires std::is_arithmetic_v<Actual> && std::is_arithmetic_v<Expected>
+void is_within(Actual actual, Expected expected, const Tolerance& tolerance = {}) = delete;
 
 /// For INSTANTIATE_TEST_SUITE_P, on a suite that derives from testing::TestWithParam<Row>.
 inline auto rows_of(const Dataset& dataset) {
