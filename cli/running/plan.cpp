@@ -17,6 +17,7 @@
 #include "assay/framework/run/runner.hpp"
 #include "assay/framework/suite/data_tests.hpp"
 #include "assay/framework/suite/registry.hpp"
+#include "assay/report/stored/origin.hpp"
 
 namespace assay::cli {
 namespace {
@@ -171,6 +172,10 @@ std::map<std::string, std::string> Plan::later_libraries() const {
 }
 
 void Plan::continue_from(const RunRecord& earlier) const try {
+    if (const auto difference =
+            report::difference_in_devices(earlier, {.later_libraries = later_libraries()})) {
+        throw CodeChanged("it had " + *difference);
+    }
     for (const Backend& backend : backends) {
         std::vector<Library> own;
         for (const auto& [key, code] : earlier.later_libraries) {

@@ -13,6 +13,12 @@ std::string device_text(const DeviceRecord& device) {
     return json_string(fmt::format("{} ({}), profile {}", device.name, device.driver, device.profile));
 }
 
+/// The backend and the file's name in a key of RunRecord::later_libraries. The folder may differ between
+/// runs.
+std::pair<std::string_view, std::string_view> name_of(std::string_view library) {
+    return {library.substr(0, library.find(' ')), library.substr(library.rfind('/') + 1)};
+}
+
 std::string level_of(const RunRecord& run) {
     return run.qualification ? run.qualification->level : "none";
 }
@@ -62,10 +68,16 @@ std::optional<std::string> difference_in_devices(const RunRecord& other, const R
             }
         }
     }
-    for (const auto& [library, code] : other.later_libraries) {
-        if (const auto ours = own.later_libraries.find(library);
-            ours != own.later_libraries.end() && ours->second != code) {
-            return "another build of the library that was opened as " + library;
+    for (const auto& library : other.later_libraries) {
+        const auto is_namesake = [&](const auto& ours) {
+            return name_of(ours.first) == name_of(library.first);
+        };
+        const auto is_same = [&](const auto& ours) {
+            return is_namesake(ours) && ours.second == library.second;
+        };
+        if (std::ranges::any_of(own.later_libraries, is_namesake) &&
+            std::ranges::none_of(own.later_libraries, is_same)) {
+            return "another build of the library that was opened as " + library.first;
         }
     }
     return std::nullopt;

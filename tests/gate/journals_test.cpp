@@ -97,6 +97,18 @@ TEST_F(Journals, ResumingAndMergingKnowALibraryThatIsOpenedLate) {
     EXPECT_THAT(folder.read("1"), HasSubstr("the journal is of other code"));
 }
 
+TEST_F(Journals, ResumingKnowsADriversLibraryInAnotherFolder) {
+    const auto opening = [&](const std::string& place, const std::string& version) {
+        const std::string library = folder / (place + "/part.so");
+        run_to_end({"install", "-D", ASSAY_BUILD_DIR "/tests/plugins/part_id" + version + ".so", library});
+        return Words{"ASSAY_TEST_HABIT=open:library=" + library};
+    };
+    const Words resume = unruly_run + Words{"--resume", folder / "j"};
+    expect_exit(0, resume, opening("a", "1"));
+    expect_exit(0, resume, opening("b", "1"));
+    EXPECT_THAT(expect_exit(2, resume, opening("c", "2")).err, HasSubstr("a/part.so"));
+}
+
 TEST_F(Journals, ResumingDoesNotForgetACrashOnClosing) {
     expect_exit(2, unruly_run + report, {"ASSAY_TEST_HABIT=close:crash"});
     EXPECT_THAT(expect_exit(2, unruly_run + report + Words{"--resume"}).out, HasSubstr("on closing"));

@@ -28,7 +28,7 @@ protected:
     }
 
     static std::string code_with(const std::string& library) {
-        return loading(library, "open").open()->info().code;
+        return loading(library, "load").open()->info().code;
     }
 
 private:
@@ -49,6 +49,18 @@ TEST_P(Code, ALaterWorkerMustHaveTheSame) {
     EXPECT_NO_THROW(backend.open());
     install(2);
     EXPECT_THROW(backend.open(), CodeChanged);
+}
+
+// NVIDIA's OpenCL, for one, is seen to hold other libraries in the first worker on a machine than in later
+// ones.
+TEST_P(Code, WhatADriverOpensOnlySometimesIsNoChange) {
+    const std::string library = install(1);
+    const Backend backend = loading(library, "open");
+    const std::string code = backend.open()->info().code;
+    EXPECT_EQ(open(test_backend("unruly"))->info().code, code);
+    install(2);
+    EXPECT_THAT([&] { backend.open(); },
+                testing::ThrowsMessage<DeviceUnavailable>(HasSubstr("part.so' has changed")));
 }
 
 TEST_P(Code, ALibraryThatIsOpenedLaterMustBeTheSameToo) {

@@ -155,11 +155,16 @@ private:
         if (device_) {
             throw ProtocolError("a device is already open");
         }
+        if (!choice.plugin.empty()) {
+            load_plugin(choice.plugin);
+        }
+        // Before the device opens, since what a driver loads for that can depend on its cache.
+        code_.emplace();
         device_ = open_(choice);
         // Not sooner, since drivers install handlers of their own.
         report_faults_to(replies_);
         DeviceInfo info = device_->info();
-        info.code = code_.emplace().hash();
+        info.code = code_->hash();
         reply(FrameKind::done, encode(info));
     }
 

@@ -92,6 +92,13 @@ vec4 from_halves(uvec4 words) {
     return vec4(unpackHalf2x16(pairs.x), unpackHalf2x16(pairs.y));
 }
 
+// Subnormals are flushed here. A GPU may flush one in a comparison and keep it in a selection, and then a relu would
+// let a negative one through.
+vec4 from_bfloats(uvec4 bits) {
+    bvec4 is_subnormal = equal(bits & 0x7f80u, uvec4(0u));
+    return uintBitsToFloat(mix(bits, bits & 0x8000u, is_subnormal) << 16);
+}
+
 // Rounds to nearest even, which packHalf2x16 does not promise.
 uvec4 to_halves(vec4 value) {
     uvec4 bits = floatBitsToUint(value);

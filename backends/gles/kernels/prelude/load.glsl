@@ -53,7 +53,7 @@ ivec4 TENSOR_load_integers(Span span) {
 #elif TENSOR_TYPE == F16
 #define TENSOR_DECODE(bits) from_halves(bits)
 #elif TENSOR_TYPE == BF16
-#define TENSOR_DECODE(bits) uintBitsToFloat((bits) << 16)
+#define TENSOR_DECODE(bits) from_bfloats(bits)
 #else
 #define TENSOR_DECODE(bits) (to_integers(TENSOR_TYPE, bits) - TENSOR_zero_point)
 #endif
