@@ -21,7 +21,7 @@ struct DeviceInfo {
     size_t alignment = 1;
     bool takes_strides = false;
     size_t read_allowance = 0;
-    /// A hash of the program and the shared libraries in the worker once the device is open. It depends on
+    /// A hash of the program and the shared libraries in the worker once the plug-in is loaded. It depends on
     /// neither their paths nor their order. Empty for a device that runs in no worker and from no plug-in.
     std::string code;
     /// See assay_backend::knows.

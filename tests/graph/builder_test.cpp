@@ -88,10 +88,11 @@ TEST(FullyConnectedNode, PassesItsOutputForwardOnlyOnceBothEndsAreConnected) {
 }
 
 TEST(FastMath, TakesNoFreedomAway) {
-    EXPECT_EQ(with_fast_math(Profile::parse("gles rounding=nearest")), Profile::parse("fast"));
+    EXPECT_EQ(with_fast_math(Profile::parse("gles rounding=nearest sqrt=6.5")), Profile::parse("fast"));
     const Profile loose = with_fast_math(Profile::parse("gles exp=100 requantize_error=2"));
     EXPECT_FALSE(loose.rounds_to_nearest);
     EXPECT_EQ(loose.accuracy(Math::exp).ulps, 100);
+    EXPECT_EQ(loose.accuracy(Math::sqrt), Profile::parse("gles").accuracy(Math::sqrt));
     EXPECT_EQ(loose.requantize_error, 2);
     EXPECT_EQ(loose.factor_bits(f32), 8);
 }
