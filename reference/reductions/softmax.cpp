@@ -93,9 +93,9 @@ std::vector<Expected> evaluate(const Evaluation& given) {
 }
 
 template <bool IsLog>
-bool register_softmax(std::string name) {
+bool register_softmax(const std::string& name) {
     return register_specification({
-        .name = std::move(name),
+        .name = name,
         .types = types,
         .attributes = {Parameter::integer("axis", -1), Parameter::real("beta", 1.0F)},
         .shapes = shapes,
