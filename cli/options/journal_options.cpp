@@ -136,12 +136,12 @@ RunRecord JournalOptions::start(RunRecord origin, const std::string& code) {
 }
 
 void JournalOptions::add(const CaseResult& result, double seconds,
-                         const std::map<std::string, std::string>& libraries) {
+                         const std::function<std::map<std::string, std::string>()>& libraries) {
     // What --skips lists costs nothing, and may have changed when the run goes on.
     const bool is_listed = result.status == Status::skipped && result.seconds == 0;
     try {
         if (journal_ && !is_broken_ && !is_listed) {
-            journal_->add_libraries(libraries);
+            journal_->add_libraries(libraries());
             journal_->add(result, seconds);
         }
     } catch (const InputError& error) {

@@ -23,7 +23,9 @@ public:
     RunRecord start(RunRecord origin, const std::string& code);
 
     /// If the journal cannot be written, the run goes on without it, and says so.
-    void add(const CaseResult& result, double seconds, const std::map<std::string, std::string>& libraries);
+    /// `libraries` gives RunRecord::later_libraries, and is called only if the result is kept.
+    void add(const CaseResult& result, double seconds,
+             const std::function<std::map<std::string, std::string>()>& libraries);
 
     /// Once the reports are written. Removes a journal that the user did not name, unless it is still needed.
     void finish(const RunRecord& run);

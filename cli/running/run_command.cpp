@@ -170,7 +170,7 @@ RunRecord RunCommand::run_plan(const Plan& plan, const RunOptions& options, cons
         execution_.convert_measurements(result);
         const double seconds =
             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        journal_.add(result, seconds, plan.later_libraries());
+        journal_.add(result, seconds, [&] { return plan.later_libraries(); });
         log.add(result, seconds);
     };
     listener.fewer_jobs = [&](size_t jobs) {
